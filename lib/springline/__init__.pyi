@@ -1,0 +1,16 @@
+from .core.errors import CollapseError as CollapseError
+from .core.errors import ConvergenceError as ConvergenceError
+from .core.errors import InputError as InputError
+from .core.errors import ModelError as ModelError
+from .core.errors import SiteError as SiteError
+from .core.errors import SolverError as SolverError
+from .core.errors import SpringlineError as SpringlineError
+from .core.ranges import Range as Range
+from .simulation.run import simulate as simulate
+from .simulation.sensitivity import sensitivity as sensitivity
+from .store.site import open_site as open_site
+from .tunnel.file import read_case as read_case
+from .workflows.drives import records as records
+from .workflows.ground import estimate_ground as estimate_ground
+from .workflows.grout import forecast_grout as forecast_grout
+from .workflows.importing import import_file as import_file

@@ -1,0 +1,1 @@
+"""Quantities, ranges and errors, shared by every layer."""

@@ -1,0 +1,8 @@
+"""Names for array types."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Numbers: TypeAlias = float | Array

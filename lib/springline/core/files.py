@@ -1,0 +1,35 @@
+"""Users' files as bytes and as text."""
+
+from pathlib import Path
+
+import chardet
+
+from springline.core.errors import InputError
+
+MAX_FILE_MB = 200
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp932", "cp949")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_MB * 2**20:
+        raise InputError(f"The file is larger than {MAX_FILE_MB} MB. Split it, for example by month.")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    encoding = (
+        encoding or chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
+    )
+    try:
+        return data.decode(encoding or "utf-8")
+    except (UnicodeError, LookupError):
+        raise InputError(
+            "The file is not text in a known encoding. Save it as CSV UTF-8 or as xlsx."
+        ) from None

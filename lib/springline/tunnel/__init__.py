@@ -1,0 +1,1 @@
+"""The profile, its targets and the tunnel file."""
