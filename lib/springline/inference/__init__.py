@@ -1,0 +1,1 @@
+"""Sampling, regression and Sobol indices, on any callable or table."""

@@ -1,0 +1,1 @@
+"""Published rock mechanics formulas. Each takes numbers or arrays."""

@@ -1,0 +1,1 @@
+"""The ladder of tunnel models: closed form, plane strain, and the surrogate."""

@@ -1,0 +1,51 @@
+"""Which parameters decide a target's final displacement."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from springline.core.arrays import Array
+from springline.core.errors import CollapseError, InputError
+from springline.inference.sobol import sobol_indices
+from springline.simulation.forward import respond_many
+from springline.simulation.problem import Problem
+from springline.simulation.response import gauge
+from springline.tunnel.description import Tunnel
+from springline.tunnel.file import with_parameters
+from springline.tunnel.targets import places
+
+
+def sensitivity(
+    case: Tunnel, ranges: Mapping[str, tuple[float, float]], target: str = "crown", *, samples: int = 4096
+) -> pd.DataFrame:
+    """Sobol indices `first` and `total`, each with a 95% interval (`_low`, `_high`), for uniform ranges.
+
+    A wall is judged by its lateral movement, a chord by its convergence, and any other target by its
+    settlement. A sample that collapses counts as the largest movement among those that stand.
+    `attrs` gives the `collapsed_share` and the `closed_form_share` of the samples.
+    """
+    if not ranges or not all(len(pair) == 2 and pair[0] < pair[1] for pair in ranges.values()):
+        raise InputError("Give at least one parameter, each with a range (low, high).")
+    for end in (0, 1):
+        varied = with_parameters(case, {name: float(pair[end]) for name, pair in ranges.items()})
+    quantity = "lateral_mm" if target.endswith("_wall") else "settlement_mm"
+    weights = gauge(varied, target, quantity if target in places(varied) else "convergence_mm")
+    if weights is None:
+        raise InputError(f"This profile has no target {target}. It has {', '.join(places(varied))}.")
+    shares: dict[str, float] = {}
+
+    def movement(values: Array) -> Array:
+        batch = respond_many(Problem.of(varied, dict(zip(ranges, values.T, strict=True))))
+        if batch.stands.mean() < 0.5:
+            raise CollapseError("The opening collapses over most of these ranges.")
+        shares.update(
+            collapsed_share=1 - float(batch.stands.mean()), closed_form_share=1 - float(batch.covered.mean())
+        )
+        final = batch.response.final(weights[None])[:, 0]
+        largest = max(final[batch.stands], key=abs)
+        return np.broadcast_to(np.where(batch.stands, final, largest), len(values))
+
+    indices = sobol_indices(movement, ranges, samples=samples)
+    indices.attrs.update(shares)
+    return indices
