@@ -1,0 +1,1 @@
+"""From the files that sites keep to clean records."""

@@ -1,0 +1,109 @@
+"""A file as tables of records, with the rows that could not be read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from springline.core.errors import InputError, RowProblem
+from springline.core.kinds import Kind
+from springline.core.quantities import QUANTITIES
+from springline.ingest.answers import Answers
+from springline.ingest.cells import clean, parse_column
+from springline.ingest.grid import Grid, read_grids
+from springline.ingest.layout import Layout, find_layout
+from springline.ingest.numbers import decimal_mark
+
+_BLANK = {"number": "float64", "integer": "float64", "text": "str", "time": "datetime64[us]"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` has a `drive` and every column of the kind, and is indexed by (sheet, row)."""
+
+    kind: Kind
+    rows: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Reading:
+    tables: list[Table]
+    problems: list[RowProblem]
+    notes: list[str]
+
+
+def read_file(file_name: str, data: bytes, given: Mapping[str, str] | None = None) -> Reading:
+    """One table per kind in the file. Raises `InputError`, with questions if answers would help."""
+    answers = Answers(given)
+    grids = read_grids(file_name, data, answers.given.get("encoding"))
+    parts: dict[str, list[Table]] = {}
+    problems, notes, strangers = [], [], []
+    for grid in grids:
+        if (layout := find_layout(grid, answers)) is None:
+            strangers += [grid.sheet] if grid.cells.fillna("").ne("").any(axis=None) else []
+            continue
+        rows, bad = _read_rows(grid, layout, answers)
+        parts.setdefault(layout.kind.name, []).append(Table(layout.kind, rows))
+        problems += bad
+        notes += [f"The column {header} is left out." for header in layout.left_out]
+    if not parts:
+        raise InputError("No header row was found. It needs chainage_m and the other columns of a template.")
+    for sheet in strangers:
+        answers.ask(f"sheet:{sheet}", f"The sheet {sheet} has no known header. Leave it out?", ["ignore"])
+    answers.require_all()
+    tables = [Table(same[0].kind, pd.concat([table.rows for table in same])) for same in parts.values()]
+    if not problems and all(table.rows.empty for table in tables):
+        raise InputError("The file has a header but no rows.")
+    return Reading(tables, problems, notes)
+
+
+def _read_rows(grid: Grid, layout: Layout, answers: Answers) -> tuple[pd.DataFrame, list[RowProblem]]:
+    kind, index = layout.kind, layout.body.index
+    codes, texts = {}, {}
+    for number in layout.columns:  # Each distinct text is parsed once.
+        codes[number], distinct = pd.factorize(layout.body[number].fillna(""))
+        texts[number] = clean(pd.Series(distinct))
+    numeric = [
+        texts[n] for n, column in layout.columns.items() if column.quantity.type in ("number", "integer")
+    ]
+    mark = decimal_mark(pd.concat(numeric, ignore_index=True), grid.delimiter, answers)
+
+    rows = pd.DataFrame(
+        {
+            name: pd.Series(index=index, dtype=_BLANK[QUANTITIES[name].type])
+            for name in ("drive", *kind.columns)
+        }
+    )
+    filled = pd.Series(np.any([texts[n].ne("").to_numpy()[codes[n]] for n in codes], axis=0), index)
+    causes, bounds = [_ragged(layout, filled)], None
+    for number, column in layout.columns.items():
+        name, spread = column.quantity.name, codes[number]
+        parsed = parse_column(texts[number], column, mark=mark, answers=answers)
+        rows[name] = parsed.values.array.take(spread)
+        refused = parsed.causes.notna().to_numpy()[spread]
+        causes.append(pd.Series(parsed.causes.array.take(spread[refused]), index[refused]))
+        if name in kind.required:
+            causes.append(pd.Series(f"{name} is blank", index[filled & rows[name].isna() & ~refused]))
+        if parsed.bounds is not None:
+            bounds = pd.Series(parsed.bounds.array.take(spread), index)
+    if bounds is not None and "inflow_bound" in rows:
+        rows["inflow_bound"] = bounds.fillna(rows["inflow_bound"])
+
+    bad = pd.concat(causes).astype(object).sort_index(kind="stable")
+    rows = rows[filled & ~index.isin(bad.index)].fillna(kind.defaults)
+    problems = [RowProblem(row, cause, grid.sheet) for row, cause in bad.items()]
+    return pd.concat({grid.sheet: rows}), problems
+
+
+def _ragged(layout: Layout, filled: pd.Series) -> pd.Series:
+    """Rows whose cells may have slipped into the wrong columns."""
+    beyond = layout.body.iloc[:, layout.width :].fillna("").ne("").any(axis=1)
+    short = layout.body[max(layout.columns)].isna() & filled
+    long_cause = "has more cells than the header, as happens with decimal commas in a comma-separated file"
+    return pd.concat(
+        [
+            pd.Series(long_cause, beyond.index[beyond]),
+            pd.Series("has fewer cells than the header", short.index[short]),
+        ]
+    )

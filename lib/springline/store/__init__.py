@@ -1,0 +1,1 @@
+"""A site on disk. All SQL lives here."""

@@ -1,0 +1,58 @@
+"""A site's drives, and their tunnel files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from springline.core.errors import InputError, Question
+from springline.store.site import Cursor, Site
+
+DEFAULT_NAME = "Main drive"
+_CURRENT = "SELECT drive_id, name, tunnel_file FROM drives WHERE superseded_by IS NULL ORDER BY drive_id"
+
+
+@dataclass(frozen=True)
+class StoredDrive:
+    """A drive that nobody has named yet takes the name of the first tunnel file that arrives."""
+
+    id: int
+    given_name: str | None
+    tunnel_file: str | None
+
+    @property
+    def name(self) -> str:
+        return self.given_name or DEFAULT_NAME
+
+
+def list_drives(site: Site) -> list[StoredDrive]:
+    table = site.query(_CURRENT).astype(object)
+    return [StoredDrive(*row) for row in table.where(table.notna(), None).itertuples(index=False)]
+
+
+def drives_in(cursor: Cursor) -> list[StoredDrive]:
+    return [StoredDrive(*row) for row in cursor.execute(_CURRENT).fetchall()]
+
+
+def find_drive(drives: Sequence[StoredDrive], name: str | None) -> StoredDrive | None:
+    """The drive of that name, in any letter case. Without a name, the only drive."""
+    if name is not None:
+        return next((drive for drive in drives if drive.name.casefold() == name.strip().casefold()), None)
+    if len(drives) > 1:
+        question = Question("drive", "Which drive is this for?", tuple(drive.name for drive in drives))
+        raise InputError("The site has several drives, so name one with drive=.", questions=[question])
+    return drives[0] if drives else None
+
+
+def save_drive(
+    cursor: Cursor, import_id: int, replaces: StoredDrive | None, *, name: str | None, tunnel_file: str | None
+) -> StoredDrive:
+    """Add a drive, or a new version of one."""
+    drives = drives_in(cursor)
+    drive = StoredDrive(replaces.id if replaces else len(drives) + 1, name, tunnel_file)
+    if find_drive([other for other in drives if other.id != drive.id], drive.name):
+        raise InputError(f"The site already has a drive called {drive.name}.")
+    cursor.execute(
+        "UPDATE drives SET superseded_by = ? WHERE drive_id = ? AND superseded_by IS NULL",
+        [import_id, drive.id],
+    )
+    cursor.execute("INSERT INTO drives VALUES (?, ?, ?, ?, NULL)", [name, tunnel_file, drive.id, import_id])
+    return drive

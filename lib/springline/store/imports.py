@@ -1,0 +1,61 @@
+"""The log of imports, and the originals kept beside it."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import PurePath
+
+import pandas as pd
+
+from springline.store.site import Cursor, Site
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    """Counts of rows. A row that fills blanks in a record counts as corrected."""
+
+    kinds: tuple[str, ...]
+    drives: tuple[str, ...]
+    added: int = 0
+    already_held: int = 0
+    corrected: int = 0
+    skipped: int = 0
+    flags: tuple[str, ...] = ()
+    new_drives: tuple[str, ...] = ()
+    sample: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False, compare=False)
+    changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False, compare=False)
+
+
+def next_import_id(cursor: Cursor) -> int:
+    return int(cursor.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()[0][0])
+
+
+def log_import(
+    site: Site, cursor: Cursor, import_id: int, *, file_name: str, data: bytes, result: ImportResult
+) -> None:
+    original = _keep_original(site, file_name, data)
+    counts = [result.added, result.already_held, result.corrected, result.skipped]
+    cursor.execute(
+        "INSERT INTO imports VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [import_id, datetime.now(), file_name, original, list(result.kinds), *counts, list(result.flags)],
+    )
+
+
+def _keep_original(site: Site, file_name: str, data: bytes) -> str:
+    """Files are named by their content, so that no uploaded name reaches the file system."""
+    suffix = re.sub(r"[^a-z0-9.]", "", PurePath(file_name).suffix.lower())[:6]
+    path = site.folder / "originals" / (hashlib.sha256(data).hexdigest() + suffix)
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        with (unfinished := path.with_name("unfinished")).open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    return path.name
+
+
+def import_history(site: Site) -> pd.DataFrame:
+    return site.query("SELECT * FROM imports ORDER BY import_id DESC")

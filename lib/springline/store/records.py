@@ -1,0 +1,106 @@
+"""Writing and reading records."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import pandas as pd
+
+from springline.core.kinds import MOVEMENTS, Kind
+from springline.core.quantities import QUANTITIES
+from springline.store.schema import listed, sql_type
+from springline.store.site import Cursor, Site
+
+SHOWN_CORRECTIONS = 200
+_DTYPES = {"number": "float64", "integer": "Int64", "text": "str", "time": "datetime64[us]"}
+
+
+@dataclass(frozen=True)
+class Merge:
+    """`changes` lists the first corrections: the record's key, then `column`, `old` and `new`."""
+
+    added: int
+    already_held: int
+    corrected: int
+    changes: pd.DataFrame
+
+
+def merge_records(cursor: Cursor, kind: Kind, rows: pd.DataFrame, import_id: int) -> Merge:
+    """Store rows with a `drive_id` and distinct keys. A blank never overwrites a value."""
+    values = [column for column in kind.columns if column not in kind.key]
+    same_key = listed(("drive_id", *kind.key), 'new."{0}" IS NOT DISTINCT FROM old."{0}"', " AND ")
+    typed = ", ".join(f'"{column}"::{sql_type(column)} AS "{column}"' for column in kind.columns)
+    cursor.register("incoming", rows)
+    cursor.execute(
+        f"""CREATE OR REPLACE TEMP TABLE merged AS
+            SELECT *, {listed(values, '"{0}" IS DISTINCT FROM "old_{0}"', " OR ")} AS differs FROM (
+                SELECT new.drive_id, old.rowid AS old_row, {listed(kind.key, 'new."{0}"')},
+                       {", ".join(f'{_merged(column)} AS "{column}"' for column in values)},
+                       {listed(values, 'old."{0}" AS "old_{0}"')}
+                FROM (SELECT drive_id, {typed} FROM incoming) AS new
+                LEFT JOIN (SELECT rowid, * FROM {kind.name} WHERE superseded_by IS NULL) AS old
+                ON {same_key})"""
+    )
+    cursor.execute(
+        f"UPDATE {kind.name} SET superseded_by = ? WHERE rowid IN (SELECT old_row FROM merged WHERE differs)",
+        [import_id],
+    )
+    cursor.execute(
+        f"""INSERT INTO {kind.name} BY NAME SELECT drive_id, ? AS import_id, {listed(kind.columns)}
+            FROM merged WHERE old_row IS NULL OR differs ORDER BY drive_id, {listed(kind.key)}""",
+        [import_id],
+    )
+    [(added, corrected)] = cursor.execute(
+        "SELECT count(*) - count(old_row), count(old_row) FILTER (differs) FROM merged"
+    ).fetchall()
+    return Merge(added, len(rows) - added - corrected, corrected, _changes(cursor, kind, values))
+
+
+def _merged(column: str) -> str:
+    if column == "inflow_bound":  # It qualifies the inflow, so the two are replaced together.
+        return (
+            "CASE WHEN new.inflow_l_min IS DISTINCT FROM old.inflow_l_min AND new.inflow_l_min IS NOT NULL "
+            "THEN new.inflow_bound ELSE coalesce(new.inflow_bound, old.inflow_bound) END"
+        )
+    return f'coalesce(new."{column}", old."{column}")'
+
+
+def _changes(cursor: Cursor, kind: Kind, values: list[str]) -> pd.DataFrame:
+    one_column = (
+        f"SELECT {listed(kind.key)}, "
+        """'{0}' AS "column", "old_{0}"::VARCHAR AS "old", "{0}"::VARCHAR AS "new" FROM merged
+           WHERE old_row IS NOT NULL AND "{0}" IS DISTINCT FROM "old_{0}" """
+    )
+    return cursor.execute(
+        f"{listed(values, one_column, ' UNION ALL ')} ORDER BY ALL LIMIT {SHOWN_CORRECTIONS}"
+    ).df()
+
+
+def _known(kind: Kind, as_of: datetime | None) -> str:
+    """The rows in force. As of a date, a record that was later re-timed shows its earlier version."""
+    if as_of is None:
+        return "superseded_by IS NULL"
+    latest = f"row_number() OVER (PARTITION BY drive_id, {listed(kind.key)} ORDER BY import_id DESC) = 1"
+    return f"(time IS NULL OR time <= ?) QUALIFY {latest}"
+
+
+def read_records(
+    site: Site, kind: Kind, drive_id: int, *, as_of: datetime | None = None, chainage_m: float | None = None
+) -> pd.DataFrame:
+    place = "" if chainage_m is None else "chainage_m = ? AND"
+    table = site.query(
+        f"""SELECT {listed(kind.columns)} FROM {kind.name}
+            WHERE drive_id = ? AND {place} {_known(kind, as_of)} ORDER BY {listed(kind.key)}""",
+        [value for value in (drive_id, chainage_m, as_of) if value is not None],
+    )
+    return table.astype({column: _DTYPES[QUANTITIES[column].type] for column in kind.columns})
+
+
+def latest_readings(site: Site, drive_id: int, *, as_of: datetime | None = None) -> pd.DataFrame:
+    """The last value of every movement, per section and target, with the last time and the count."""
+    return site.query(
+        f"""SELECT chainage_m, target, max(time) AS time, count(*) AS readings,
+                   {listed(MOVEMENTS, 'arg_max("{0}", time) AS "{0}"')}
+            FROM readings WHERE drive_id = ? AND superseded_by IS NULL AND time <= ?
+            GROUP BY ALL ORDER BY chainage_m, target""",
+        [drive_id, as_of or datetime.max],
+    )

@@ -1,0 +1,89 @@
+"""A site: a folder holding one DuckDB file and the uploaded originals."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+import pandas as pd
+
+from springline.core.errors import SiteError
+from springline.store.schema import FORMAT_VERSION, create_tables
+
+DATABASE = "site.duckdb"
+Cursor = duckdb.DuckDBPyConnection
+
+_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+_WRITE_LOCKS: dict[Path, threading.Lock] = {}
+
+
+class Site:
+    """Threads may share a site: each call gets its own cursor, and writers take turns."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).resolve()
+        self._write_lock = _WRITE_LOCKS.setdefault(self.folder, threading.Lock())
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._connection = duckdb.connect(self.folder / DATABASE, config=_CONFIG)
+        except (OSError, duckdb.Error) as error:
+            busy = (
+                "Another program, such as the dashboard, has it open." if "lock" in str(error) else str(error)
+            )
+            raise SiteError(f"The site {self.folder.name} cannot be opened. {busy}") from None
+        try:
+            self._check_format()
+        except SiteError:
+            self.close()
+            raise
+
+    def _check_format(self) -> None:
+        with self.transaction() as cursor:
+            tables = {name for (name,) in cursor.execute("SHOW TABLES").fetchall()}
+            if not tables:
+                create_tables(cursor)
+            elif "format" not in tables:
+                raise SiteError(f"{DATABASE} in {self.folder.name} is not a Springline site.")
+        version = self.query("SELECT version FROM format").iloc[0, 0]
+        if version > FORMAT_VERSION:
+            raise SiteError(
+                f"The site {self.folder.name} has format {version}, and this Springline reads up to "
+                f"{FORMAT_VERSION}. Upgrade Springline."
+            )
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
+        with self._connection.cursor() as cursor:
+            return cursor.execute(sql, parameters).df()
+
+    @contextmanager
+    def transaction(self, *, keep: bool = True) -> Iterator[Cursor]:
+        """All of the block's writes or none. With `keep=False` it is a rehearsal, always rolled back."""
+        with self._write_lock, self._connection.cursor() as cursor:
+            cursor.begin()
+            try:
+                yield cursor
+                if keep:
+                    cursor.commit()
+            except (OSError, duckdb.IOException, duckdb.TransactionException) as error:
+                raise SiteError(f"Nothing was stored, because the site cannot be written: {error}") from None
+
+    @property
+    def revision(self) -> int:
+        """A number that changes whenever the site's content does. Key caches on it."""
+        return int(self.query("SELECT coalesce(max(import_id), 0) FROM imports").iloc[0, 0])
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_site(folder: str | Path) -> Site:
+    """Open the site in `folder`, making it if it is absent."""
+    return Site(folder)
