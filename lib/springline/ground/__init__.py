@@ -1,0 +1,1 @@
+"""Back analysis: what the readings of a section say about its ground."""

@@ -1,0 +1,109 @@
+"""The estimate for one section."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.stats import qmc
+from threadpoolctl import threadpool_limits
+
+from springline.core.arrays import Array
+from springline.core.ranges import Range
+from springline.ground.evidence import gather_evidence
+from springline.ground.fit import fit_section
+from springline.ground.prior import Prior, reported
+from springline.ground.section import Section
+from springline.ground.verdict import Finding, Judgement, Verdict, judge
+from springline.simulation.problem import Problem
+from springline.tunnel.description import Profile, Tunnel
+from springline.tunnel.file import with_parameters
+
+# These turn a prior into equivalent parameters when the tunnel file is silent. Nothing is fitted on them.
+_NOMINAL_PROFILE = Profile(shape="circle", width_m=10, height_m=10)
+_NOMINAL_COVER_M = 100.0
+
+
+@dataclass(frozen=True)
+class GroundEstimate:
+    """Every parameter has a range, even when the verdict says not to use it.
+
+    `findings` says, per parameter, whether that is a range, a bound, unknown or given. `typical` is one
+    set of the free parameters from the middle of the posterior. `curves` holds the fitted readings.
+    """
+
+    chainage_m: float
+    verdict: Verdict
+    message: str
+    parameters: dict[str, Range]
+    findings: dict[str, Finding]
+    typical: dict[str, float]
+    notes: tuple[str, ...]
+    curves: pd.DataFrame = field(repr=False, compare=False)
+
+
+def estimate(section: Section) -> GroundEstimate:
+    tunnel, prior = section.tunnel, Prior.of(section.tunnel)
+    if tunnel.profile is None or not has_stress(tunnel):
+        missing = "profile and cover" if tunnel.profile is None else "cover"
+        return _unfitted(
+            section, "cannot-tell", f"An estimate needs the drive's {missing}. Add that on the Site page."
+        )
+    if section.face.runs_backwards:
+        message = f"The face log runs against the drive's direction, {tunnel.direction}. Correct one of them."
+        return _unfitted(section, "cannot-tell", message)
+    if section.series["face_distance_m"].isna().all():
+        return _unfitted(section, "cannot-tell", "An estimate needs a face log that covers these readings.")
+    if (evidence := gather_evidence(section, tunnel.profile.outline.equivalent_radius)) is None:
+        message = "An estimate needs a target with a known place, read before and after the face advanced."
+        return _unfitted(section, "cannot-tell", message)
+    with threadpool_limits(1, "blas"):  # numpy's idle threads would compete with torch's.
+        fit = fit_section(tunnel, prior, evidence)
+    if fit is None:
+        message = (
+            "In the model this opening collapses for every rock allowed. Check the ranges and the support."
+        )
+        return _unfitted(section, "outside-domain", message)
+    return _summary(section, tunnel, fit.normal, judge(prior, evidence, fit), fit.curves)
+
+
+def has_stress(tunnel: Tunnel) -> bool:
+    return tunnel.stress.cover_m is not None or tunnel.stress.vertical_mpa is not None
+
+
+def _unfitted(section: Section, verdict: Verdict, message: str) -> GroundEstimate:
+    """The prior's own ranges."""
+    tunnel, free = section.tunnel, Prior.of(section.tunnel).free
+    if not has_stress(tunnel):
+        tunnel = with_parameters(tunnel, {"cover_m": _NOMINAL_COVER_M})
+    tunnel = tunnel.model_copy(update={"profile": tunnel.profile or _NOMINAL_PROFILE})
+    normal = qmc.MultivariateNormalQMC(np.zeros(len(free) + 1), seed=1).random(1024)[:, 1:]
+    curves = pd.DataFrame(columns=["target", "quantity", "face_distance_m", "p10", "p50", "p90"])
+    return _summary(
+        section, tunnel, normal, Judgement(verdict, message, dict.fromkeys(free, "unknown")), curves
+    )
+
+
+def _summary(
+    section: Section, tunnel: Tunnel, normal: Array, judgement: Judgement, curves: pd.DataFrame
+) -> GroundEstimate:
+    prior, given = Prior.of(tunnel), section.tunnel.parameters()
+    samples = prior.values(normal)
+    values = reported(Problem.of(tunnel, samples))
+    wanted = dict.fromkeys(
+        ["gsi", "k", "modulus_mpa", "poisson", "cohesion_mpa", "friction_deg", *prior.free]
+    )
+    stiffness = judgement.findings.get("modulus_mpa") or judgement.findings.get("gsi", "given")
+    derived: dict[str, Finding] = {"gsi": stiffness, "modulus_mpa": stiffness}
+    return GroundEstimate(
+        chainage_m=section.chainage_m,
+        verdict=judgement.verdict,
+        message=judgement.message,
+        parameters={name: Range.of(values[name]) for name in wanted},
+        findings={
+            name: judgement.findings.get(name) or ("given" if name in given else derived.get(name, "unknown"))
+            for name in wanted
+        },
+        typical={name: float(np.median(column)) for name, column in samples.items()},
+        notes=section.notes,
+        curves=curves,
+    )

@@ -1,0 +1,1 @@
+"""Grout takes: records, summaries and the forecast."""

@@ -1,0 +1,101 @@
+"""A drive's probe and grout holes, sorted into screens, rounds, quadrants and zones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from springline.grouting.mix import USUAL_WATER_CEMENT_RATIO, cement_kg_per_litre
+from springline.tunnel.description import Tunnel
+
+QUADRANTS = {1: "Upper right", 2: "Upper left", 3: "Lower left", 4: "Lower right"}
+ZONES = 4
+_SAME_FACE_M = 2.0
+
+
+@dataclass(frozen=True)
+class Screens:
+    """Every row has a `screen`. `chainages` gives each screen's place, in the order of the drive.
+
+    `holes` also has `round`, `take_l` (from cement where no volume was recorded), `quadrant` and `zone`.
+    """
+
+    holes: pd.DataFrame
+    probes: pd.DataFrame
+    chainages: pd.Series
+
+    @classmethod
+    def of(cls, grouting: pd.DataFrame, probes: pd.DataFrame, tunnel: Tunnel) -> "Screens":
+        numbers = _screen_numbers(pd.concat([grouting, probes], ignore_index=True), tunnel.sign)
+        holes = grouting.assign(
+            screen=numbers[: len(grouting)], round=grouting["round"].fillna(1).astype(int)
+        )
+        probes = probes.assign(screen=numbers[len(grouting) :])
+        chainages = _places(holes).combine_first(_places(probes)).sort_values(ascending=tunnel.sign > 0)
+        per_litre = cement_kg_per_litre(holes["water_cement_ratio"].fillna(USUAL_WATER_CEMENT_RATIO))
+        holes["take_l"] = holes["volume_l"].fillna(holes["cement_kg"] / per_litre)
+        holes = _without_double_counts(holes, stated_round=grouting["round"].notna())
+        return cls(
+            holes.assign(quadrant=_quadrants(holes, tunnel), zone=_zones(holes, chainages)), probes, chainages
+        )
+
+    def rounds(self, screen: int) -> list[int]:
+        return sorted(map(int, self.holes.loc[self.holes["screen"] == screen, "round"].unique()))
+
+    def next_round(self, screen: int) -> int:
+        """The first round with holes still to grout, or else the last one."""
+        own = self.holes[self.holes["screen"] == screen]
+        waiting = own.loc[own["take_l"].isna() & own["stop_reason"].isna(), "round"]
+        return int(waiting.min()) if len(waiting) else max(self.rounds(screen), default=1)
+
+    def totals(self) -> pd.DataFrame:
+        """Per screen: chainage_m, the probes' summed inflow_l_min and the take_l. Unknown stays NaN."""
+        probes = self.probes[self.probes["purpose"] == "probe"]
+        inflow = probes.groupby("screen")["inflow_l_min"].sum(min_count=1)
+        take = self.holes.groupby("screen")["take_l"].sum(min_count=1)
+        return self.chainages.to_frame().assign(inflow_l_min=inflow, take_l=take)
+
+
+def _places(rows: pd.DataFrame) -> pd.Series:
+    return rows.groupby("screen")["chainage_m"].median()
+
+
+def _screen_numbers(rows: pd.DataFrame, sign: int) -> np.ndarray:
+    """A row without a number joins the screen at its face. Faces without any take the next free number."""
+    advance = (sign * rows["chainage_m"]).sort_values()
+    face = (advance.diff() > _SAME_FACE_M).cumsum().reindex(rows.index)
+    numbers = rows["screen"].groupby(face).first().astype(float)
+    taken, last = set(rows["screen"].dropna()), 0
+    for index, number in numbers.items():
+        last = (
+            int(number)
+            if pd.notna(number)
+            else next(n for n in range(last + 1, last + len(taken) + 2) if n not in taken)
+        )
+        numbers[index] = last
+        taken.add(last)
+    return rows["screen"].astype(float).fillna(face.map(numbers)).to_numpy(int)
+
+
+def _without_double_counts(holes: pd.DataFrame, *, stated_round: pd.Series) -> pd.DataFrame:
+    """Drop a total where its own holes carry the takes."""
+    itemised = holes["hole"].notna() & holes["take_l"].notna()
+    in_round = itemised.groupby([holes["screen"], holes["round"]]).transform("any")
+    finer = itemised | (stated_round & holes["take_l"].notna())
+    in_screen = finer.groupby(holes["screen"]).transform("any")
+    return holes[holes["hole"].notna() | ~in_round.where(stated_round, in_screen)]
+
+
+def _quadrants(holes: pd.DataFrame, tunnel: Tunnel) -> pd.Series:
+    """A hole on a dividing line goes to the quadrant that follows it clockwise."""
+    middle = tunnel.profile.height_m / 2 if tunnel.profile else (holes["y_m"].min() + holes["y_m"].max()) / 2
+    turn = np.degrees(np.arctan2(holes["y_m"] - middle, holes["x_m"])).round(6)
+    return ((np.ceil(turn / 90) - 1) % 4 + 1).astype("Int64")
+
+
+def _zones(holes: pd.DataFrame, chainages: pd.Series) -> pd.Series:
+    """Up to four runs of grouted screens, as equal in number as they can be."""
+    grouted = chainages.index[chainages.index.isin(holes.loc[holes["take_l"].notna(), "screen"])]
+    runs = [run for run in np.array_split(grouted.to_numpy(), ZONES) if len(run)]
+    names = {screen: f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs for screen in run}
+    return holes["screen"].map(names).astype("str")

@@ -1,0 +1,1 @@
+"""Series, the face position and triggers."""

@@ -1,0 +1,1 @@
+"""One function per user task: the only place where the store meets computation."""

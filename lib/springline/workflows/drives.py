@@ -1,0 +1,105 @@
+"""A drive of a site as it stood at some time, and its records."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import TypeAlias
+
+import pandas as pd
+
+from springline.core.errors import InputError
+from springline.core.kinds import KINDS, kind_named
+from springline.grouting.screens import Screens
+from springline.monitoring.face import FaceLog, trend_sign
+from springline.store.drives import StoredDrive, find_drive, list_drives
+from springline.store.records import latest_readings, read_records
+from springline.store.site import Site
+from springline.tunnel.description import Tunnel
+from springline.tunnel.file import parse_tunnel
+
+When: TypeAlias = str | date | datetime | None
+_NO_DRIVE = StoredDrive(0, None, None)
+
+
+@dataclass(frozen=True)
+class Drive:
+    """Reads each table at most once. Nothing with a time later than `as_of` comes through."""
+
+    site: Site
+    stored: StoredDrive
+    as_of: datetime | None = None
+
+    @property
+    def name(self) -> str:
+        return self.stored.name
+
+    def read(self, kind: str, chainage_m: float | None = None) -> pd.DataFrame:
+        return read_records(self.site, KINDS[kind], self.stored.id, as_of=self.as_of, chainage_m=chainage_m)
+
+    @cached_property
+    def tunnel(self) -> Tunnel:
+        """Without a tunnel file, all that is known is the way that the records run."""
+        if self.stored.tunnel_file is not None:
+            return parse_tunnel(self.stored.tunnel_file)
+        signs = (trend_sign(self.read(kind)) for kind in ("face_log", "grouting", "probes"))
+        return Tunnel(direction="decreasing" if next(filter(None, signs), 1) < 0 else "increasing")
+
+    @cached_property
+    def face(self) -> FaceLog:
+        return FaceLog.of(self.read("face_log"), sign=self.tunnel.sign)
+
+    @cached_property
+    def mapping(self) -> pd.DataFrame:
+        return self.read("mapping")
+
+    @cached_property
+    def screens(self) -> Screens:
+        return Screens.of(self.read("grouting"), self.read("probes"), self.tunnel)
+
+    @cached_property
+    def latest_readings(self) -> pd.DataFrame:
+        return latest_readings(self.site, self.stored.id, as_of=self.as_of)
+
+    @cached_property
+    def sections(self) -> list[float]:
+        """Chainages with readings, in the order of the drive."""
+        return sorted(map(float, self.latest_readings["chainage_m"].unique()), reverse=self.tunnel.sign < 0)
+
+
+def open_drive(site: Site, name: str | None = None, as_of: When = None) -> Drive:
+    """A site with no drive yet gives an empty one."""
+    drives = list_drives(site)
+    stored = find_drive(drives, name)
+    if stored is None and name is not None:
+        raise InputError(
+            f"The site has no drive called {name}. It has: {', '.join(d.name for d in drives) or 'none'}."
+        )
+    return Drive(site, stored or _NO_DRIVE, _moment(as_of))
+
+
+def drive_names(site: Site) -> list[str]:
+    return [drive.name for drive in list_drives(site)]
+
+
+def records(site: Site, kind: str, *, drive: str | None = None, as_of: When = None) -> pd.DataFrame:
+    """The current records of one kind, with a `drive` column. Without `drive`, those of every drive."""
+    names: list[str | None] = [drive] if drive else [*drive_names(site)] or [None]
+    drives = [open_drive(site, name, as_of) for name in names]
+    return pd.concat(
+        [each.read(kind_named(kind).name).assign(drive=each.name) for each in drives], ignore_index=True
+    )
+
+
+def _moment(as_of: When) -> datetime | None:
+    """A date alone means its midnight, as in a file."""
+    if as_of is None:
+        return None
+    try:
+        moment = (
+            datetime.fromisoformat(as_of) if isinstance(as_of, str) else pd.Timestamp(as_of).to_pydatetime()
+        )
+    except ValueError:
+        raise InputError(f"as_of must be a time such as 2026-03-09 07:30, not {as_of!r}.") from None
+    if moment.tzinfo is not None:
+        raise InputError("as_of is the site's clock time, without a zone.")
+    return moment

@@ -1,0 +1,50 @@
+"""Ground estimates for a site."""
+
+import threading
+
+import pandas as pd
+from cachetools import LRUCache, cached
+
+from springline.core.errors import InputError
+from springline.ground.estimate import GroundEstimate, estimate
+from springline.ground.section import Section
+from springline.store.site import Site
+from springline.workflows.drives import Drive, When, open_drive
+
+SECTION_TOLERANCE_M = 2.0
+
+
+def estimate_ground(
+    site: Site, chainage_m: float, *, drive: str | None = None, as_of: When = None
+) -> GroundEstimate:
+    """Back analysis of the monitoring section at, or within 2 m of, `chainage_m`."""
+    return estimate(load_section(open_drive(site, drive, as_of), chainage_m))
+
+
+def load_section(drive: Drive, chainage_m: float) -> Section:
+    if not drive.sections:
+        raise InputError("This drive has no readings yet.")
+    nearest = min(drive.sections, key=lambda section: abs(section - chainage_m))
+    if not abs(nearest - chainage_m) <= SECTION_TOLERANCE_M:
+        raise InputError(f"There is no section at chainage {chainage_m:g}. The nearest is at {nearest:g}.")
+    return Section.of(nearest, drive.tunnel, drive.read("readings", nearest), drive.face, drive.mapping)
+
+
+def _content(section: Section) -> tuple[object, ...]:
+    """All that an estimate depends on, so that an upload recomputes only the sections that it touches."""
+    series = int(pd.util.hash_pandas_object(section.series, index=False).sum())
+    face = section.face
+    return (
+        section.chainage_m,
+        section.tunnel.model_dump_json(),
+        series,
+        face.staged,
+        face.runs_backwards,
+        section.notes,
+    )
+
+
+@cached(LRUCache(2000), key=_content, condition=threading.Condition())
+def shared_estimate(section: Section) -> GroundEstimate:
+    """An estimate that all users of this process share. Do not change it."""
+    return estimate(section)

@@ -1,0 +1,147 @@
+"""Bringing a file into a site: all of it in one transaction, or none."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+import pandas as pd
+
+from springline.core.errors import InputError
+from springline.core.files import check_size, decode, read_bytes
+from springline.ingest.checks import find_oddities, merge_repeats
+from springline.ingest.table import Reading, read_file
+from springline.store.drives import StoredDrive, drives_in, find_drive, save_drive
+from springline.store.imports import ImportResult, log_import, next_import_id
+from springline.store.records import merge_records
+from springline.store.site import Cursor, Site
+from springline.tunnel.description import Tunnel
+from springline.tunnel.file import parse_tunnel, to_toml
+
+MAX_DRIVES = 100
+_SAMPLE_ROWS = 100
+
+
+def import_file(
+    site: Site,
+    path: str | Path,
+    *,
+    drive: str | None = None,
+    answers: Mapping[str, str] | None = None,
+    skip_bad_rows: bool = False,
+) -> ImportResult:
+    """Import a tunnel file (.toml), or records as CSV or a workbook.
+
+    `drive` serves rows that name none. `answers` settles what `InputError.questions` asks.
+    """
+    path = Path(path)
+    return import_bytes(
+        site, path.name, read_bytes(path), drive=drive, answers=answers, skip_bad_rows=skip_bad_rows
+    )
+
+
+def import_bytes(
+    site: Site,
+    file_name: str,
+    data: bytes,
+    *,
+    drive: str | None = None,
+    answers: Mapping[str, str] | None = None,
+    skip_bad_rows: bool = False,
+    preview: bool = False,
+) -> ImportResult:
+    """As `import_file`. A `preview` does the whole import and rolls it back, so its counts are exact."""
+    check_size(len(data))
+    answers = answers or {}
+    drive = (drive or answers.get("drive") or "").strip() or None
+    content = (
+        parse_tunnel(decode(data, answers.get("encoding")))
+        if is_tunnel_file(file_name)
+        else read_file(file_name, data, answers)
+    )
+    with site.transaction(keep=not preview) as cursor:
+        import_id, known = next_import_id(cursor), len(drives_in(cursor))
+        if isinstance(content, Tunnel):
+            result = _store_tunnel(cursor, import_id, content, drive)
+        else:
+            result = _store_records(cursor, import_id, content, drive, skip_bad_rows)
+        result = replace(result, new_drives=tuple(new.name for new in drives_in(cursor)[known:]))
+        if not preview and (result.added or result.corrected or result.new_drives):
+            log_import(site, cursor, import_id, file_name=file_name, data=data, result=result)
+    return result
+
+
+def is_tunnel_file(file_name: str) -> bool:
+    return PurePath(file_name).suffix.lower() == ".toml"
+
+
+def save_tunnel(site: Site, tunnel: Tunnel, *, replaces: str | None) -> str:
+    """Store a description typed on the page, for a new drive or one that it may rename. Returns the name."""
+    with site.transaction() as cursor:
+        import_id = next_import_id(cursor)
+        held = find_drive(drives_in(cursor), replaces) if replaces else None
+        result = _replace_tunnel(cursor, import_id, held, tunnel)
+        if not result.already_held:
+            log_import(
+                site, cursor, import_id, file_name="tunnel.toml", data=to_toml(tunnel).encode(), result=result
+            )
+    return result.drives[0]
+
+
+def _store_tunnel(cursor: Cursor, import_id: int, tunnel: Tunnel, drive: str | None) -> ImportResult:
+    drives = drives_in(cursor)
+    name = drive or tunnel.name
+    held = find_drive(drives, name)
+    if held is None and len(drives) == 1 and drives[0].given_name is None:
+        held = drives[0]
+    name = held.given_name or name if held else name
+    return _replace_tunnel(cursor, import_id, held, tunnel.model_copy(update={"name": name}))
+
+
+def _replace_tunnel(cursor: Cursor, import_id: int, held: StoredDrive | None, tunnel: Tunnel) -> ImportResult:
+    text = to_toml(tunnel)
+    if held and held.tunnel_file == text:
+        return ImportResult(("tunnel",), (held.name,), already_held=1)
+    saved = save_drive(cursor, import_id, held, name=tunnel.name, tunnel_file=text)
+    replaced = held is not None and held.tunnel_file is not None
+    return ImportResult(("tunnel",), (saved.name,), added=int(not replaced), corrected=int(replaced))
+
+
+def _store_records(
+    cursor: Cursor, import_id: int, reading: Reading, drive: str | None, skip: bool
+) -> ImportResult:
+    problems, flags, tables = list(reading.problems), list(reading.notes), []
+    for table in reading.tables:
+        rows, clashes = merge_repeats(table.kind, _with_drives(cursor, import_id, table.rows, drive))
+        problems += clashes
+        flags += find_oddities(table.kind, rows)
+        tables.append((table.kind, rows, len(table.rows) - len(rows) - len(clashes)))
+    skipped = len({(problem.sheet, problem.row) for problem in problems})
+    if problems and not skip:
+        summary = f"{skipped:,} {'rows' if skipped > 1 else 'row'} cannot be read, so nothing was stored."
+        raise InputError(summary, problems=sorted(problems, key=lambda problem: (problem.sheet, problem.row)))
+    merges = [merge_records(cursor, kind, rows.reset_index(drop=True), import_id) for kind, rows, _ in tables]
+    used = {drive_id for _, rows, _ in tables for drive_id in rows["drive_id"].unique()}
+    sample = pd.concat([rows.head(_SAMPLE_ROWS) for _, rows, _ in tables], ignore_index=True)
+    return ImportResult(
+        kinds=tuple(kind.name for kind, _, _ in tables),
+        drives=tuple(stored.name for stored in drives_in(cursor) if stored.id in used),
+        added=sum(merge.added for merge in merges),
+        already_held=sum(merge.already_held for merge in merges) + sum(repeats for _, _, repeats in tables),
+        corrected=sum(merge.corrected for merge in merges),
+        skipped=skipped,
+        flags=tuple(flags),
+        sample=sample.drop(columns="drive_id").dropna(axis=1, how="all"),
+        changes=pd.concat([merge.changes for merge in merges], ignore_index=True),
+    )
+
+
+def _with_drives(cursor: Cursor, import_id: int, rows: pd.DataFrame, default: str | None) -> pd.DataFrame:
+    """Give every row a `drive_id`, adding the drives that the site does not have yet."""
+    codes, names = pd.factorize(rows["drive"].fillna(default or ""), sort=True)
+    if len(names) > MAX_DRIVES:
+        raise InputError(f"The drive column holds {len(names):,} names, and a file may have {MAX_DRIVES}.")
+    ids = {}
+    for code, name in reversed(list(enumerate(names))):  # Blanks come last, once the named drives exist.
+        found = find_drive(drives_in(cursor), name or None)
+        ids[code] = (found or save_drive(cursor, import_id, None, name=name or None, tunnel_file=None)).id
+    return rows.assign(drive_id=pd.Series(ids, dtype="int32").sort_index().to_numpy()[codes])
