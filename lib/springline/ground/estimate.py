@@ -4,19 +4,22 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.stats import qmc
 from threadpoolctl import threadpool_limits
 
 from springline.core.arrays import Array
+from springline.core.quantities import QUANTITIES
 from springline.core.ranges import Range
+from springline.core.wording import rounded, span
 from springline.ground.evidence import gather_evidence
 from springline.ground.fit import fit_section
-from springline.ground.prior import Prior, reported
+from springline.ground.prior import Prior, quasi_normal, reported
 from springline.ground.section import Section
 from springline.ground.verdict import Finding, Judgement, Verdict, judge
 from springline.simulation.problem import Problem
 from springline.tunnel.description import Profile, Tunnel
 from springline.tunnel.file import with_parameters
+
+KEPT_SAMPLES = 128
 
 # These turn a prior into equivalent parameters when the tunnel file is silent. Nothing is fitted on them.
 _NOMINAL_PROFILE = Profile(shape="circle", width_m=10, height_m=10)
@@ -27,8 +30,8 @@ _NOMINAL_COVER_M = 100.0
 class GroundEstimate:
     """Every parameter has a range, even when the verdict says not to use it.
 
-    `findings` says, per parameter, whether that is a range, a bound, unknown or given. `typical` is one
-    set of the free parameters from the middle of the posterior. `curves` holds the fitted readings.
+    `findings` says, per parameter, whether that is a range, a bound, unknown or given. `samples` holds
+    joint draws of the free parameters, and `curves` holds the fitted readings.
     """
 
     chainage_m: float
@@ -36,9 +39,25 @@ class GroundEstimate:
     message: str
     parameters: dict[str, Range]
     findings: dict[str, Finding]
-    typical: dict[str, float]
     notes: tuple[str, ...]
+    samples: dict[str, Array] = field(repr=False, compare=False)
     curves: pd.DataFrame = field(repr=False, compare=False)
+
+    @property
+    def usable(self) -> bool:
+        return self.verdict in ("ok", "bound")
+
+    def in_words(self, name: str) -> str:
+        """A parameter as far as the readings tell it, without the numbers that would mislead."""
+        values, unit = self.parameters[name], QUANTITIES[name].unit
+        words = {
+            "range": span(values, unit),
+            "at-least": f"At least {rounded(values.p10)} {unit}",
+            "at-most": f"At most {rounded(values.p90)} {unit}",
+            "given": f"{span(values, unit)}, as given",
+            "unknown": "Cannot tell",
+        }
+        return words[self.findings[name]].strip()
 
 
 def estimate(section: Section) -> GroundEstimate:
@@ -72,14 +91,14 @@ def has_stress(tunnel: Tunnel) -> bool:
 
 def _unfitted(section: Section, verdict: Verdict, message: str) -> GroundEstimate:
     """The prior's own ranges."""
-    tunnel, free = section.tunnel, Prior.of(section.tunnel).free
+    tunnel, prior = section.tunnel, Prior.of(section.tunnel)
     if not has_stress(tunnel):
         tunnel = with_parameters(tunnel, {"cover_m": _NOMINAL_COVER_M})
     tunnel = tunnel.model_copy(update={"profile": tunnel.profile or _NOMINAL_PROFILE})
-    normal = qmc.MultivariateNormalQMC(np.zeros(len(free) + 1), seed=1).random(1024)[:, 1:]
+    normal = quasi_normal(prior, 1024)
     curves = pd.DataFrame(columns=["target", "quantity", "face_distance_m", "p10", "p50", "p90"])
     return _summary(
-        section, tunnel, normal, Judgement(verdict, message, dict.fromkeys(free, "unknown")), curves
+        section, tunnel, normal, Judgement(verdict, message, dict.fromkeys(prior.free, "unknown")), curves
     )
 
 
@@ -87,7 +106,7 @@ def _summary(
     section: Section, tunnel: Tunnel, normal: Array, judgement: Judgement, curves: pd.DataFrame
 ) -> GroundEstimate:
     prior, given = Prior.of(tunnel), section.tunnel.parameters()
-    samples = prior.values(normal)
+    samples, kept = prior.values(normal), np.arange(KEPT_SAMPLES) * len(normal) // KEPT_SAMPLES
     values = reported(Problem.of(tunnel, samples))
     wanted = dict.fromkeys(
         ["gsi", "k", "modulus_mpa", "poisson", "cohesion_mpa", "friction_deg", *prior.free]
@@ -103,7 +122,7 @@ def _summary(
             name: judgement.findings.get(name) or ("given" if name in given else derived.get(name, "unknown"))
             for name in wanted
         },
-        typical={name: float(np.median(column)) for name, column in samples.items()},
         notes=section.notes,
+        samples={name: column[kept] for name, column in samples.items()},
         curves=curves,
     )

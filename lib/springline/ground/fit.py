@@ -14,11 +14,11 @@ from springline.ground.prior import Prior
 from springline.inference.sampling import sample_posterior
 from springline.simulation.forward import Batch, respond_many
 from springline.simulation.problem import Problem
+from springline.simulation.response import SIZE_ERROR
 from springline.tunnel.description import Tunnel
 
 # A face profile on a plane model is not a staged excavation. Three unknowns stand for the difference.
-_SIZE_ERROR = 0.25  # of the logarithm of all movement
-_CLOSED_FORM_SIZE_ERROR = 0.6
+_CLOSED_FORM_SIZE_ERROR = 0.6  # of the logarithm of all movement, in place of SIZE_ERROR
 _PACE, _PACE_ERROR = 0.2, 0.35  # of the logarithm of how soon it comes
 _PLACE_ERROR = 0.25  # in blast rounds: nobody records where in a round the targets sit
 _NUISANCES = 3
@@ -97,7 +97,7 @@ def _increments(
     behind_lining = np.maximum(shifted - lining_m, 0)
     shares = batch.response.shares(shifted + behind_lining * np.expm1(_PACE + pace * _PACE_ERROR))
     gained = shares[..., index[: len(channel)]] - shares[..., index[len(channel) :]]
-    scale = np.exp(size * np.where(batch.covered, _SIZE_ERROR, _CLOSED_FORM_SIZE_ERROR)[:, None])
+    scale = np.exp(size * np.where(batch.covered, SIZE_ERROR, _CLOSED_FORM_SIZE_ERROR)[:, None])
     return scale * (batch.response.stages(evidence.gauges)[..., channel] * gained).sum(axis=1), batch
 
 

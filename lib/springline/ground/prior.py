@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr
+from scipy.stats import qmc
 
 from springline.core.arrays import Array, Numbers
 from springline.rock.modulus import gsi_from_modulus
@@ -47,6 +48,11 @@ class Prior:
         for (name, (low, high)), share in zip(self.free.items(), ndtr(normal.T), strict=True):
             values[name] = low * (high / low) ** share if name in _BY_RATIO else low + (high - low) * share
         return values
+
+
+def quasi_normal(prior: Prior, count: int) -> Array:
+    """Evenly spread samples of the prior, in its standard normal coordinates."""
+    return qmc.MultivariateNormalQMC(np.zeros(len(prior.free) + 1), seed=1).random(count)[:, 1:]
 
 
 def reported(problem: Problem) -> dict[str, Numbers]:

@@ -65,6 +65,6 @@ def local_tunnel(tunnel: Tunnel, mapping: pd.DataFrame, chainage_m: float) -> tu
             notes.append(f"The tunnel file has no support class {name}, so its general support applies.")
         else:
             changes["support"] = tunnel.support.model_copy(
-                update=classes[name.casefold()].model_dump(exclude_unset=True)
+                update=classes[name.casefold()].model_dump(exclude_none=True)
             )
     return tunnel.model_copy(update=changes), notes

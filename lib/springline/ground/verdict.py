@@ -15,6 +15,14 @@ from springline.ground.prior import Prior
 Verdict: TypeAlias = Literal["ok", "bound", "cannot-tell", "poor-fit", "outside-domain"]
 Finding: TypeAlias = Literal["range", "at-least", "at-most", "unknown", "given"]
 
+HEADLINES: dict[Verdict, str] = {
+    "ok": "The readings give an estimate",
+    "bound": "The readings give only a bound",
+    "cannot-tell": "Cannot tell yet",
+    "poor-fit": "The model does not fit",
+    "outside-domain": "Outside the model's range",
+}
+
 _NOISE_MULTIPLE = 3
 _SINKING_SHARE = 0.7
 _LOW_TARGETS = ["left_wall", "right_wall", "left_foot", "right_foot"]

@@ -42,11 +42,18 @@ class Screens:
     def rounds(self, screen: int) -> list[int]:
         return sorted(map(int, self.holes.loc[self.holes["screen"] == screen, "round"].unique()))
 
-    def next_round(self, screen: int) -> int:
-        """The first round with holes still to grout, or else the last one."""
+    def waiting_rounds(self, screen: int) -> list[int]:
+        """The rounds with holes that are drilled and not yet grouted."""
         own = self.holes[self.holes["screen"] == screen]
-        waiting = own.loc[own["take_l"].isna() & own["stop_reason"].isna(), "round"]
-        return int(waiting.min()) if len(waiting) else max(self.rounds(screen), default=1)
+        return sorted(map(int, own.loc[own["take_l"].isna() & own["stop_reason"].isna(), "round"].unique()))
+
+    def probes_at(self, screen: int) -> pd.DataFrame:
+        return self.probes[self.probes["screen"] == screen]
+
+    def comparable_takes(self) -> pd.DataFrame:
+        """Grouted holes that did not block or, where there are none, the totals of screens and rounds."""
+        grouted = self.holes[self.holes["take_l"].notna() & (self.holes["stop_reason"] != "blocked")]
+        return grouted.dropna(subset="hole") if grouted["hole"].notna().any() else grouted
 
     def totals(self) -> pd.DataFrame:
         """Per screen: chainage_m, the probes' summed inflow_l_min and the take_l. Unknown stays NaN."""

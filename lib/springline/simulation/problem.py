@@ -46,7 +46,7 @@ class Problem:
             if isinstance(value, tuple):
                 raise InputError(f"{name}: a case needs a single value, not a range.")
             values[name] = value
-        return cls(tunnel.profile, values, tunnel.support.closed_invert)
+        return cls(tunnel.profile, values, bool(tunnel.support.closed_invert))
 
     def __getitem__(self, name: str) -> Numbers:
         if name not in self.values and name not in DEFAULTS:

@@ -13,6 +13,7 @@ from springline.tunnel.description import Tunnel
 from springline.tunnel.targets import Place, chord_ends, places, positions
 
 CLOSED_SHARE = 0.5  # A wall that has moved this share of the half width has closed the opening.
+SIZE_ERROR = 0.25  # of the logarithm of all movement, since a plane model is not a staged excavation
 
 
 @dataclass(frozen=True)

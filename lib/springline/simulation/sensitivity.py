@@ -23,7 +23,7 @@ def sensitivity(
 
     A wall is judged by its lateral movement, a chord by its convergence, and any other target by its
     settlement. A sample that collapses counts as the largest movement among those that stand.
-    `attrs` gives the `collapsed_share` and the `closed_form_share` of the samples.
+    `attrs["notes"]` says how many did, and how many the surrogate did not cover.
     """
     if not ranges or not all(len(pair) == 2 and pair[0] < pair[1] for pair in ranges.values()):
         raise InputError("Give at least one parameter, each with a range (low, high).")
@@ -33,19 +33,21 @@ def sensitivity(
     weights = gauge(varied, target, quantity if target in places(varied) else "convergence_mm")
     if weights is None:
         raise InputError(f"This profile has no target {target}. It has {', '.join(places(varied))}.")
-    shares: dict[str, float] = {}
+    notes: list[str] = []
 
     def movement(values: Array) -> Array:
         batch = respond_many(Problem.of(varied, dict(zip(ranges, values.T, strict=True))))
         if batch.stands.mean() < 0.5:
             raise CollapseError("The opening collapses over most of these ranges.")
-        shares.update(
-            collapsed_share=1 - float(batch.stands.mean()), closed_form_share=1 - float(batch.covered.mean())
-        )
+        shares = {
+            "collapse, and count as the largest movement of the others": 1 - batch.stands.mean(),
+            "lie outside the surrogate's domain, so the closed form answered": 1 - batch.covered.mean(),
+        }
+        notes.extend(f"{share:.1%} of the samples {what}." for what, share in shares.items() if share)
         final = batch.response.final(weights[None])[:, 0]
         largest = max(final[batch.stands], key=abs)
         return np.broadcast_to(np.where(batch.stands, final, largest), len(values))
 
     indices = sobol_indices(movement, ranges, samples=samples)
-    indices.attrs.update(shares)
+    indices.attrs["notes"] = tuple(notes)
     return indices

@@ -38,7 +38,7 @@ def find_drive(drives: Sequence[StoredDrive], name: str | None) -> StoredDrive |
         return next((drive for drive in drives if drive.name.casefold() == name.strip().casefold()), None)
     if len(drives) > 1:
         question = Question("drive", "Which drive is this for?", tuple(drive.name for drive in drives))
-        raise InputError("The site has several drives, so name one with drive=.", questions=[question])
+        raise InputError("The site has several drives, and none is named.", questions=[question])
     return drives[0] if drives else None
 
 

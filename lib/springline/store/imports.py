@@ -27,6 +27,10 @@ class ImportResult:
     sample: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False, compare=False)
     changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False, compare=False)
 
+    @property
+    def changes_the_site(self) -> bool:
+        return bool(self.added or self.corrected or self.new_drives)
+
 
 def next_import_id(cursor: Cursor) -> int:
     return int(cursor.execute("SELECT coalesce(max(import_id), 0) + 1 FROM imports").fetchall()[0][0])

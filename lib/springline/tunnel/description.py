@@ -110,7 +110,7 @@ class Support(Table):
     shotcrete_modulus_mpa: Value | None = None
     unsupported_span_m: Value | None = None
     relaxation: Value | None = None
-    closed_invert: bool = False
+    closed_invert: bool | None = None
 
 
 class Design(Table):
@@ -169,6 +169,11 @@ class Tunnel(Table):
     def sign(self) -> int:
         """Multiply a chainage by this to get a number that grows as the face advances."""
         return 1 if self.direction == "increasing" else -1
+
+    @property
+    def levels(self) -> list[Trigger]:
+        """The triggers, from the lowest up."""
+        return sorted(self.triggers, key=lambda trigger: trigger.displacement_mm)
 
     def parameters(self) -> dict[str, Value]:
         """Every number or range that the ground models take, by name."""

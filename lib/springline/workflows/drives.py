@@ -27,7 +27,13 @@ class Drive:
 
     site: Site
     stored: StoredDrive
+    revision: int
     as_of: datetime | None = None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Two drives with the same key hold the same records."""
+        return str(self.site.folder), self.stored.id, self.revision, self.as_of
 
     @property
     def name(self) -> str:
@@ -68,13 +74,13 @@ class Drive:
 
 def open_drive(site: Site, name: str | None = None, as_of: When = None) -> Drive:
     """A site with no drive yet gives an empty one."""
-    drives = list_drives(site)
+    revision, drives = site.revision, list_drives(site)
     stored = find_drive(drives, name)
     if stored is None and name is not None:
         raise InputError(
             f"The site has no drive called {name}. It has: {', '.join(d.name for d in drives) or 'none'}."
         )
-    return Drive(site, stored or _NO_DRIVE, _moment(as_of))
+    return Drive(site, stored or _NO_DRIVE, revision, _moment(as_of))
 
 
 def drive_names(site: Site) -> list[str]:

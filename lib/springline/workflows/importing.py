@@ -1,7 +1,7 @@
 """Bringing a file into a site: all of it in one transaction, or none."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 import pandas as pd
@@ -21,6 +21,16 @@ MAX_DRIVES = 100
 _SAMPLE_ROWS = 100
 
 
+@dataclass(frozen=True)
+class Upload:
+    """`answers` settles what `InputError.questions` asks. Its "drive" serves rows that name none."""
+
+    file_name: str
+    data: bytes
+    answers: Mapping[str, str] = field(default_factory=dict)
+    skip_bad_rows: bool = False
+
+
 def import_file(
     site: Site,
     path: str | Path,
@@ -33,41 +43,49 @@ def import_file(
 
     `drive` serves rows that name none. `answers` settles what `InputError.questions` asks.
     """
-    path = Path(path)
-    return import_bytes(
-        site, path.name, read_bytes(path), drive=drive, answers=answers, skip_bad_rows=skip_bad_rows
-    )
+    path, settled = Path(path), {**(answers or {}), **({"drive": drive} if drive else {})}
+    return import_together(site, [Upload(path.name, read_bytes(path), settled, skip_bad_rows)])[0]
 
 
-def import_bytes(
-    site: Site,
-    file_name: str,
-    data: bytes,
-    *,
-    drive: str | None = None,
-    answers: Mapping[str, str] | None = None,
-    skip_bad_rows: bool = False,
-    preview: bool = False,
-) -> ImportResult:
-    """As `import_file`. A `preview` does the whole import and rolls it back, so its counts are exact."""
-    check_size(len(data))
-    answers = answers or {}
-    drive = (drive or answers.get("drive") or "").strip() or None
-    content = (
-        parse_tunnel(decode(data, answers.get("encoding")))
-        if is_tunnel_file(file_name)
-        else read_file(file_name, data, answers)
-    )
-    with site.transaction(keep=not preview) as cursor:
-        import_id, known = next_import_id(cursor), len(drives_in(cursor))
-        if isinstance(content, Tunnel):
-            result = _store_tunnel(cursor, import_id, content, drive)
-        else:
-            result = _store_records(cursor, import_id, content, drive, skip_bad_rows)
-        result = replace(result, new_drives=tuple(new.name for new in drives_in(cursor)[known:]))
-        if not preview and (result.added or result.corrected or result.new_drives):
-            log_import(site, cursor, import_id, file_name=file_name, data=data, result=result)
-    return result
+def import_together(site: Site, uploads: Sequence[Upload]) -> list[ImportResult]:
+    """Every file or none. Each becomes an import of its own in the log."""
+    with site.transaction() as cursor:
+        import_ids = {n: import_id for import_id, n in enumerate(_order(uploads), next_import_id(cursor))}
+        results = {n: _store(cursor, uploads[n], import_id) for n, import_id in import_ids.items()}
+        for n, result in results.items():
+            if result.changes_the_site:
+                name, data = uploads[n].file_name, uploads[n].data
+                log_import(site, cursor, import_ids[n], file_name=name, data=data, result=result)
+    return [results[n] for n in range(len(uploads))]
+
+
+def preview(site: Site, uploads: Sequence[Upload]) -> list[ImportResult | InputError]:
+    """What `import_together` would do with each file. It is a whole import, rolled back, so it is exact."""
+    outcomes: dict[int, ImportResult | InputError] = {}
+    with site.transaction(keep=False) as cursor:
+        for import_id, n in enumerate(_order(uploads), next_import_id(cursor)):
+            try:
+                outcomes[n] = _store(cursor, uploads[n], import_id)
+            except InputError as error:
+                outcomes[n] = error
+    return [outcomes[n] for n in range(len(uploads))]
+
+
+def _order(uploads: Sequence[Upload]) -> list[int]:
+    """Tunnel files go first, since they name the drives."""
+    return sorted(range(len(uploads)), key=lambda n: not is_tunnel_file(uploads[n].file_name))
+
+
+def _store(cursor: Cursor, upload: Upload, import_id: int) -> ImportResult:
+    check_size(len(upload.data))
+    drive, known = upload.answers.get("drive", "").strip() or None, len(drives_in(cursor))
+    if is_tunnel_file(upload.file_name):
+        tunnel = parse_tunnel(decode(upload.data, upload.answers.get("encoding")))
+        result = _store_tunnel(cursor, import_id, tunnel, drive)
+    else:
+        reading = read_file(upload.file_name, upload.data, upload.answers)
+        result = _store_records(cursor, import_id, reading, drive, upload.skip_bad_rows)
+    return replace(result, new_drives=tuple(new.name for new in drives_in(cursor)[known:]))
 
 
 def is_tunnel_file(file_name: str) -> bool:

@@ -1,0 +1,129 @@
+"""The tunnel's cross-section, looking along the drive: as built, with readings, and deformed."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from springline.charts import theme
+from springline.charts.theme import BLUE, GREY, ORANGE, axis, text, trace
+from springline.core.quantities import QUANTITIES
+from springline.tunnel.description import Profile, Tunnel
+from springline.tunnel.targets import chord_ends, perimeter, places, positions, spoken
+
+_ROUND_THE_PROFILE = perimeter(np.linspace(0, 4, 65))
+
+
+def cross_section(
+    profile: Profile | None, traces: list[dict], *, height: int = 400, **layout: object
+) -> go.Figure:
+    """Traces on top of the outline, at true scale."""
+    across, up = (
+        axis(QUANTITIES["x_m"].title, constrain="domain"),
+        axis(QUANTITIES["y_m"].title, constrain="domain"),
+    )
+    if profile:
+        x, y = positions(profile, _ROUND_THE_PROFILE).T
+        shading = {"fill": "toself", "fillcolor": theme.faded(GREY, 0.08), "hoverinfo": "skip"}
+        traces = [trace(x, y, mode="lines", line={"color": GREY, "width": 2}, **shading), *traces]
+    plain = {"showgrid": False, "zeroline": False}
+    return theme.figure(
+        traces, height=height, xaxis=across | plain, yaxis=up | plain | {"scaleanchor": "x"}, **layout
+    )
+
+
+def target_positions(tunnel: Tunnel) -> dict[str, tuple[float, float]]:
+    known = places(tunnel)
+    points = positions(tunnel.profile, list(known.values())) if tunnel.profile else []
+    return {name: (float(x), float(y)) for name, (x, y) in zip(known, points, strict=True)}
+
+
+def described_profile(tunnel: Tunnel) -> go.Figure:
+    points = target_positions(tunnel)
+    x, y = np.reshape(list(points.values()), (-1, 2)).T
+    names = [text(spoken(name)) for name in points]
+    marks = trace(x, y, mode="markers+text", marker={"color": BLUE, "size": 8}, text=names, hovertext=names)
+    return cross_section(tunnel.profile, [marks | {"textposition": _outside(x, y), "cliponaxis": False}])
+
+
+def exaggeration(profile: Profile, largest_mm: float) -> float:
+    """1, 2 or 5 times a power of ten, so that the largest movement is drawn at most 15% of the width."""
+    most = max(150 * profile.width_m / max(largest_mm, 2), 1)
+    power = 10 ** math.floor(math.log10(most))
+    return max(step * power for step in (1, 2, 5) if step * power <= most)
+
+
+def _scale_note(times: float) -> dict:
+    return {
+        "text": f"Movement drawn {times:,.0f} times its size",
+        "font": {"size": 12, "weight": 400},
+        "x": 0.5,
+        "xanchor": "center",
+    }
+
+
+def displacement_vectors(tunnel: Tunnel, profile: Profile, latest: pd.DataFrame) -> go.Figure:
+    """Each target's latest movement as an arrow, and each chord with its convergence."""
+    points, latest = target_positions(tunnel), latest.set_index("target")
+    moved = latest.loc[latest.index.isin(points), ["lateral_mm", "settlement_mm"]].dropna(how="all").fillna(0)
+    sizes = np.hypot(moved["lateral_mm"], moved["settlement_mm"])
+    times = exaggeration(profile, max(sizes, default=0))
+    start = np.reshape([points[name] for name in moved.index], (-1, 2))
+    end = start + moved.to_numpy() * (1, -1) * times / 1000
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 11], "color": BLUE}
+    arrows = [
+        trace(*np.c_[tail, tip], mode="lines+markers", marker=head, line={"color": BLUE}, hoverinfo="skip")
+        for tail, tip in zip(start, end, strict=True)
+    ]
+    labels = trace(
+        *start.T,
+        mode="markers+text",
+        marker={"color": BLUE, "size": 6},
+        text=[f"{size:.1f} mm" for size in sizes],
+        textposition=_outside(*start.T),
+        hovertext=[text(spoken(name)) for name in moved.index],
+        cliponaxis=False,
+    )
+    traces = [*_chords(tunnel, profile, latest["convergence_mm"].dropna()), *arrows, labels]
+    return cross_section(profile, traces, title=_scale_note(times))
+
+
+def _chords(tunnel: Tunnel, profile: Profile, convergence: pd.Series) -> list[dict]:
+    known, traces = places(tunnel), []
+    for name, value in convergence.items():
+        if ends := chord_ends(name, known):
+            x, y = np.linspace(*positions(profile, list(ends)), 3).T
+            style = {"line": {"color": ORANGE, "dash": "dot", "width": 1.5}, "textposition": "bottom center"}
+            words = {"text": ["", f"{value:.1f} mm", ""], "hovertext": f"{text(spoken(name))}: convergence"}
+            traces.append(trace(x, y, mode="lines+text", **style, **words))
+    return traces
+
+
+def _outside(x: np.ndarray, y: np.ndarray) -> list[str]:
+    sides = np.select([x < -0.1, x > 0.1], ["left", "right"], "center")
+    return [f"{'top' if height > 0.1 else 'bottom'} {side}" for height, side in zip(y, sides, strict=True)]
+
+
+def deformed_profile(profile: Profile, now: pd.DataFrame, start: pd.DataFrame | None) -> go.Figure:
+    """The scale is set by the start, so that growth shows, until the outline would fold over."""
+
+    def largest(outline: pd.DataFrame) -> float:
+        return float(np.hypot(outline["lateral_mm"], outline["settlement_mm"]).max())
+
+    def drawn(outline: pd.DataFrame, **style: object) -> dict:
+        x = outline["x_m"] + outline["lateral_mm"] * times / 1000
+        return trace(
+            x,
+            outline["y_m"] - outline["settlement_mm"] * times / 1000,
+            mode="lines",
+            hoverinfo="skip",
+            **style,
+        )
+
+    times = exaggeration(profile, max(largest(now) / 2, 1.5 * largest(now if start is None else start)))
+    traces = [] if start is None else [drawn(start, name="At the start", line={"color": GREY, "dash": "dot"})]
+    traces.append(
+        drawn(now, name=f"What if, drawn {times:,.0f} times its size", line={"color": BLUE, "width": 3})
+    )
+    return cross_section(profile, traces, height=340)

@@ -1,0 +1,139 @@
+"""What-ifs: a tunnel with GSI and K set by hand, and everything else as estimated or described."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from springline.core.arrays import Array, Numbers
+from springline.core.errors import InputError
+from springline.core.quantities import QUANTITIES
+from springline.core.ranges import PERCENTILES, Range
+from springline.ground.estimate import KEPT_SAMPLES, GroundEstimate, has_stress
+from springline.ground.prior import Prior, quasi_normal, reported
+from springline.simulation.forward import respond, respond_many
+from springline.simulation.groups import STATIONS
+from springline.simulation.problem import Problem
+from springline.simulation.response import SIZE_ERROR, gauge
+from springline.simulation.run import final_table
+from springline.tunnel.description import Tunnel
+from springline.tunnel.file import with_parameters
+from springline.tunnel.targets import perimeter, positions
+
+GAUGES = {"crown": "settlement_mm", "left_wall-right_wall": "convergence_mm"}
+_GSI_STEP, _K_FACTOR, _OTHER_SHARE = 10, 1.5, 0.2
+_NORMAL_QUANTILES = ndtri((np.arange(KEPT_SAMPLES) + 0.5) / KEPT_SAMPLES)
+_ALSO_VARIED = ("ucs_mpa", "mi", "cohesion_mpa", "friction_deg", "intact_modulus_mpa", "modulus_mpa")
+
+
+@dataclass(frozen=True)
+class Start:
+    """`case` has single values. `doubts` holds samples of the parameters, other than GSI and K, in doubt."""
+
+    case: Tunnel
+    doubts: dict[str, Array]
+    estimated: bool
+    zero_distance_m: float
+
+    @property
+    def gsi(self) -> float:
+        return float(Problem.of(self.case)["gsi"])
+
+    @property
+    def k(self) -> float:
+        return float(Problem.of(self.case)["k"])
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Per gauge, the `final_mm` in total and the part `surveyed_mm` after the zero reading.
+
+    `outline` has x_m, y_m, settlement_mm and lateral_mm. `curves` has target, face_distance_m, p10, p50, p90.
+    """
+
+    final_mm: dict[str, Range]
+    surveyed_mm: dict[str, Range]
+    outline: pd.DataFrame
+    curves: pd.DataFrame
+    notes: tuple[str, ...]
+
+
+def start_from(tunnel: Tunnel, estimate: GroundEstimate | None) -> Start:
+    """Without an estimate to trust, start from the design values and the middle of each range."""
+    if tunnel.profile is None or not has_stress(tunnel):
+        raise InputError("A what-if needs the drive's profile and cover. Add them on the Site page.")
+    prior, zero_m = Prior.of(tunnel), tunnel.excavation.round_length_m
+    usable = estimate is not None and estimate.usable
+    samples = estimate.samples if estimate and usable else prior.values(quasi_normal(prior, KEPT_SAMPLES))
+    middle = {name: float(np.median(column)) for name, column in samples.items()}
+    if not usable:
+        middle |= {name: value for name, value in tunnel.design if value is not None and name in prior.free}
+    if estimate is not None and len(estimate.curves):
+        zero_m = float(estimate.curves["face_distance_m"].min())
+    values = reported(Problem.of(tunnel, middle))
+    changes: dict[str, float | None] = {**middle, "gsi": round(float(values["gsi"]))}
+    changes["k"] = round(float(values["k"]), 2)
+    if "cohesion_mpa" in middle or tunnel.rock.cohesion_mpa:  # Here GSI can act only through the modulus.
+        changes["modulus_mpa"] = None
+    doubts = {name: column for name, column in samples.items() if name not in ("gsi", "k") and changes[name]}
+    return Start(with_parameters(tunnel, changes), doubts, usable, zero_m)
+
+
+def what_if(start: Start, *, gsi: float, k: float) -> Scenario:
+    """Raises `CollapseError` where the opening does not stand."""
+    problem = Problem.of(start.case, {"gsi": gsi, "k": k})
+    response, model = respond(problem, prefer_surrogate=True)
+    gauges = np.array([gauge(start.case, target, quantity) for target, quantity in GAUGES.items()])
+    distance = problem.profile.width_m * np.r_[np.linspace(-1, 0, 8)[:-1], 4 * np.linspace(0, 1, 33) ** 2]
+    asked = np.r_[distance, start.zero_distance_m, math.inf]
+    moved, collapsed = _with_doubts(start, problem, response.curves(gauges, asked), gauges, asked)
+    index = pd.MultiIndex.from_product([GAUGES, distance], names=["target", "face_distance_m"])
+    bands = np.percentile(moved[..., :-2], PERCENTILES, axis=0).reshape(3, -1).T
+    spots = perimeter(STATIONS)
+    x_m, y_m = positions(problem.profile, spots).T
+    notes = {
+        "The fast model does not cover this case, so the solver ran.": model != "surrogate",
+        f"The opening collapses for {collapsed:.0%} of the rock that is still possible, which the range leaves out.": collapsed
+        >= 0.01,
+        "The rock mass modulus is set, so GSI changes only the strength.": start.case.rock.modulus_mpa,
+        "Cohesion and friction are set, so GSI changes only the stiffness.": start.case.rock.cohesion_mpa,
+    }
+    return Scenario(
+        final_mm={target: Range.of(moved[:, n, -1]) for n, target in enumerate(GAUGES)},
+        surveyed_mm={target: Range.of(moved[:, n, -1] - moved[:, n, -2]) for n, target in enumerate(GAUGES)},
+        outline=final_table(response, spots).assign(x_m=x_m, y_m=y_m),
+        curves=pd.DataFrame(bands, index, ["p10", "p50", "p90"]).reset_index(),
+        notes=tuple(note for note, applies in notes.items() if applies),
+    )
+
+
+def _with_doubts(
+    start: Start, problem: Problem, central: Array, gauges: Array, distance_m: Array
+) -> tuple[Array, float]:
+    """Curves (sample, gauge, distance) about the central one, and the share of samples that collapse."""
+    values: dict[str, Numbers] = {name: np.r_[problem[name], column] for name, column in start.doubts.items()}
+    batch = respond_many(Problem(problem.profile, {**problem.values, **values}, problem.closed_invert))
+    curves = batch.response.curves(gauges, distance_m)
+    others = np.arange(1, KEPT_SAMPLES + 1) % len(curves)
+    stands = batch.stands[others]
+    departure = np.where(stands[:, None, None], curves[others] - curves[0], 0)
+    size = np.exp(SIZE_ERROR * np.random.default_rng(1).permutation(_NORMAL_QUANTILES))
+    return (central + departure) * size[:, None, None], 1 - float(stands.mean())
+
+
+def sensitivity_ranges(start: Start) -> dict[str, tuple[float, float]]:
+    """GSI within 10 points, K within a factor of 1.5, and the rest over their doubt, or else within 20%."""
+    ranges = {
+        "gsi": (start.gsi - _GSI_STEP, start.gsi + _GSI_STEP),
+        "k": (start.k / _K_FACTOR, start.k * _K_FACTOR),
+    }
+    for name, value in start.case.parameters().items():
+        if name in start.doubts:
+            doubt = Range.of(start.doubts[name])
+            ranges[name] = (doubt.p10, doubt.p90)
+        elif name in (*_ALSO_VARIED, "shotcrete_thickness_m") and isinstance(value, float):
+            ranges[name] = (value * (1 - _OTHER_SHARE), value * (1 + _OTHER_SHARE))
+    inside = {name: np.clip(pair, *QUANTITIES[name].limits) for name, pair in ranges.items()}
+    return {name: (float(low), float(high)) for name, (low, high) in inside.items() if low < high}

@@ -1,0 +1,77 @@
+"""What all browser tabs share. Keys hold the site's revision, so that nothing stale is served."""
+
+import atexit
+import gc
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from springline.core.errors import ModelError
+from springline.ground.estimate import GroundEstimate
+from springline.ground.scenario import Start, sensitivity_ranges
+from springline.grouting.forecast import GroutForecast
+from springline.simulation.emulator import shipped
+from springline.simulation.sensitivity import sensitivity
+from springline.store.site import Site, open_site
+from springline.workflows.drives import Drive, open_drive
+from springline.workflows.grout import forecast_round
+from springline.workflows.overview import Overview, overview
+from springline.workflows.sites import DEMO, build_demo, sites_folder
+from springline.workflows.what_if import starting_point
+
+_shared = st.cache_resource(
+    max_entries=200, show_spinner=False, hash_funcs={Site: id, Drive: lambda drive: drive.key}
+)
+
+
+@st.cache_resource(show_spinner=False)
+def site(name: str) -> Site:
+    """The demo is built afresh in a scratch folder, apart from the user's sites."""
+    if name != DEMO:
+        return open_site(sites_folder() / name)
+    scratch = tempfile.TemporaryDirectory(prefix="springline-demo-", ignore_cleanup_errors=True)
+    atexit.register(scratch.cleanup)
+    return build_demo(Path(scratch.name))
+
+
+def warm_up() -> None:
+    """Load the model once, and spare the garbage collector from scanning it after every click."""
+    with suppress(ModelError):  # The pages that need the model say so, and the others work without it.
+        shipped()
+    site(DEMO)
+    gc.freeze()
+
+
+@_shared
+def drive(site: Site, name: str | None, revision: int) -> Drive:
+    return open_drive(site, name)
+
+
+@_shared
+def drive_overview(drive: Drive) -> Overview:
+    return overview(drive)
+
+
+@_shared
+def estimates_so_far(drive: Drive) -> dict[float, GroundEstimate]:
+    """Filled section by section, so that leaving the page loses no work."""
+    return {}
+
+
+@_shared
+def grout_forecast(drive: Drive, screen: int, round: int) -> GroutForecast:
+    return forecast_round(drive, screen, round)
+
+
+@_shared
+def what_if_start(drive: Drive, chainage_m: float | None) -> Start:
+    return starting_point(drive, chainage_m)
+
+
+@_shared
+def sensitivity_at(drive: Drive, chainage_m: float | None, target: str) -> pd.DataFrame:
+    start = what_if_start(drive, chainage_m)
+    return sensitivity(start.case, sensitivity_ranges(start), target, samples=2048)

@@ -1,0 +1,50 @@
+"""Choices that follow the user from page to page, and stand in the address so that a view can be linked."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import streamlit as st
+
+Option = TypeVar("Option")
+
+
+def remember(**choices: object) -> None:
+    for key, value in choices.items():
+        st.session_state[f"chosen:{key}"] = st.query_params[key] = str(value)
+
+
+def go_to(page: str, **choices: object) -> None:
+    remember(**choices)
+    st.switch_page(f"pages/{page}.py")
+
+
+def forget(*keys: str) -> None:
+    for key in keys:
+        st.session_state.pop(f"chosen:{key}", None)
+        st.query_params.pop(key, None)
+
+
+def linked_choice(
+    label: str,
+    options: Sequence[Option],
+    *,
+    key: str,
+    default: Option,
+    format_func: Callable[[Option], str] = str,
+    resets: Sequence[str] = (),
+) -> Option:
+    """A select box. A change forgets the choices in `resets`, which belonged to the old value."""
+
+    def changed() -> None:
+        remember(**{key: st.session_state[key]})
+        forget(*resets)
+
+    by_text = {str(option): option for option in options}
+    value = by_text.get(st.query_params.get(key) or st.session_state.get(f"chosen:{key}", ""), default)
+    if value != default:
+        st.session_state[f"chosen:{key}"] = str(value)
+    if st.query_params.get(key) != str(value):
+        st.query_params[key] = str(value)
+    st.session_state[key] = value
+    st.selectbox(label, options, key=key, on_change=changed, format_func=format_func)
+    return value

@@ -1,0 +1,59 @@
+"""The drives along their chainage."""
+
+import streamlit as st
+
+from springline.charts.chainage import chainage_chart
+from springline.ui import cache
+from springline.ui.choices import forget, go_to
+from springline.ui.drive_card import drive_card
+from springline.ui.frame import CHART_CONFIG, current_site
+from springline.ui.text import empty_page, plain
+from springline.workflows.drives import Drive
+from springline.workflows.ground import load_section, shared_estimate
+
+
+def along_the_drive(drive: Drive) -> None:
+    estimates = dict(cache.estimates_so_far(drive))
+    st.header(f"Along {plain(drive.name)}", anchor=False)
+    if (figure := chainage_chart(cache.drive_overview(drive), estimates)) is None:
+        st.info(
+            "Readings, probe holes or grouting records would fill this chart. Add them on the Upload page."
+        )
+        return
+    st.caption("Click a section or a screen to open it. Drag to zoom, and double-click to zoom out.")
+    alt = "Movement, estimates, probe inflow and grout take against chainage"
+    settings = {"on_select": "rerun", "selection_mode": "points", "config": CHART_CONFIG}
+    event = st.plotly_chart(figure, key=f"along-{drive.stored.id}", alt=alt, **settings)
+    for point in event.selection.points:
+        if link := point.get("customdata"):
+            kind, value = link
+            forget("round")
+            if kind == "section":
+                go_to("sections", drive=drive.name, section=float(value))
+            go_to("grouting", drive=drive.name, screen=value)
+
+
+st.title("Overview", anchor=False)
+drives = current_site().drives
+if not drives:
+    empty_page(
+        "This site is empty. A face log and readings show how the tunnel moves. Probe holes and grouting "
+        "records give grout forecasts. Either pair works without the other."
+    )
+for first in range(0, len(drives), 2):
+    for column, drive in zip(st.columns(min(len(drives), 2)), drives[first : first + 2], strict=False):
+        with column:
+            drive_card(drive)
+progress = st.empty()
+for drive in drives:
+    along_the_drive(drive)
+
+# The charts are already on the page while the estimates that they lack are worked out.
+missing = [
+    (drive, at) for drive in drives for at in drive.sections if at not in cache.estimates_so_far(drive)
+]
+for done, (drive, at) in enumerate(missing):
+    progress.progress(done / len(missing), f"Estimating the ground: section {done + 1} of {len(missing)}")
+    cache.estimates_so_far(drive)[at] = shared_estimate(load_section(drive, at))
+if missing:
+    st.rerun()

@@ -1,0 +1,100 @@
+"""Files in: a preview of what each would add, then all of them or none."""
+
+import pandas as pd
+import streamlit as st
+
+from springline.core.errors import InputError
+from springline.core.kinds import KINDS
+from springline.core.quantities import QUANTITIES
+from springline.core.wording import counted
+from springline.store.imports import ImportResult, import_history
+from springline.ui.frame import OpenSite, current_site
+from springline.ui.new_site import new_site_form
+from springline.ui.text import plain
+from springline.ui.upload_review import as_upload, outcome_in_words, review
+from springline.workflows.importing import import_together, preview
+from springline.workflows.templates import template, workbook_template
+
+SUFFIXES = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", "toml"]
+
+
+def take_files(here: OpenSite) -> None:
+    batch = st.session_state.setdefault("batch", 0)
+    label = f"Records as CSV or Excel, and tunnel files, for {plain(here.name)}"
+    files = st.file_uploader(label, SUFFIXES, accept_multiple_files=True, key=f"files-{here.name}-{batch}")
+    if not files:
+        for line in st.session_state.get("stored", {}).get(here.name, []):
+            st.success(plain(line), icon=":material/check:")
+        return
+    uploads = list(map(as_upload, files))
+    state = [
+        here.revision,
+        *(
+            (file.file_id, each.answers, each.skip_bad_rows)
+            for file, each in zip(files, uploads, strict=True)
+        ),
+    ]
+    if st.session_state.get("previewed") != state:
+        with st.spinner("Reading"):
+            st.session_state.update(outcomes=preview(here.site, uploads), previewed=state)
+    outcomes: list[ImportResult | InputError] = st.session_state["outcomes"]
+    refused = sum(isinstance(outcome, InputError) for outcome in outcomes)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        confirmed = st.button("Add to the site", type="primary", disabled=refused > 0)
+        st.markdown(
+            f"Settle or remove {counted(refused, 'file')} first."
+            if refused
+            else "Nothing is stored until then."
+        )
+    if confirmed:
+        results = import_together(here.site, uploads)
+        lines = [
+            f"Stored {file.name}. {outcome_in_words(result)}"
+            for file, result in zip(files, results, strict=True)
+        ]
+        st.session_state.update(stored={here.name: lines}, batch=batch + 1)
+        st.rerun()
+    for file, outcome in zip(files, outcomes, strict=True):
+        review(file, outcome)
+
+
+def offer_templates() -> None:
+    st.header("Templates", anchor=False)
+    st.caption(
+        "The kind of a file is recognised from its columns. Leave out the columns that you do not keep."
+    )
+    with st.container(horizontal=True):
+        offers = {f"{kind.label} (CSV)": f"{kind.name}.csv" for kind in KINDS.values()} | {
+            "Tunnel file": "tunnel.toml"
+        }
+        style = {"on_click": "ignore", "icon": ":material/download:"}
+        st.download_button("All five kinds (Excel)", workbook_template, "springline.xlsx", **style)
+        for label, name in offers.items():
+            st.download_button(label, template(name), name, **style)
+    with st.expander("What the columns mean"):
+        for tab, kind in zip(st.tabs([kind.label for kind in KINDS.values()]), KINDS.values(), strict=True):
+            rows = [
+                (
+                    f"`{name}`",
+                    "required" * (name in kind.required),
+                    each.title,
+                    ", ".join(each.choices) or each.help,
+                )
+                for name in ("drive", *kind.columns)
+                for each in [QUANTITIES[name]]
+            ]
+            tab.table(pd.DataFrame(rows, columns=["Column", "Need", "Meaning", "Notes"]), hide_index=True)
+
+
+st.title("Upload", anchor=False)
+here = current_site()
+if here.is_demo:
+    st.info("Your own files never mix with the demo. Choose your site in the sidebar, or create one.")
+    new_site_form()
+else:
+    take_files(here)
+offer_templates()
+if len(history := import_history(here.site)):
+    with st.expander("Earlier imports"):
+        shown = history[["imported_at", "file_name", "added", "corrected", "already_held", "skipped"]]
+        st.dataframe(shown.rename(columns=lambda name: name.replace("_", " ").capitalize()), hide_index=True)
