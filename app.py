@@ -17,7 +17,7 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config(layout="wide")
+    st.set_page_config(layout="wide", initial_sidebar_state=230)
     menu = {
         group: [
             st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:") for name, title, icon in pages

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import pandas as pd
-from sites import loaded_site
 
 import springline as sl
+from sites import loaded_site
 
 
 def estimates(folder: Path) -> pd.DataFrame:

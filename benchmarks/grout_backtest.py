@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-from sites import loaded_site
 
 import springline as sl
+from sites import loaded_site
 
 FIRST_SCREEN = 6
 

@@ -130,6 +130,8 @@ def drilled(story: Story, where: Row, prefix: str, stations: Array, wetness: flo
     assert story.tunnel.profile
     spots = [Place(station) if station <= 4 else Place(8 - station, -1) for station in stations]
     for number, (x_m, y_m) in enumerate(positions(story.tunnel.profile, spots), 1):
+        if prefix == "P":  # Probe holes stand inside the ring of grout holes.
+            x_m, y_m = 0.7 * x_m, 0.7 * y_m + 1.2
         side = np.exp(0.1 * x_m + 0.08 * (y_m - 4))
         inflow = story.inflow_l_min(where["chainage_m"]) * wetness * side * rng.lognormal(-0.3, 0.8)
         place = {"hole": f"{prefix}{number:02}", "x_m": round(x_m, 2) + 0, "y_m": round(y_m, 2) + 0}
@@ -138,7 +140,7 @@ def drilled(story: Story, where: Row, prefix: str, stations: Array, wetness: flo
 
 def pumped(hole: Row, limit_l: float) -> Row:
     flow = {"inflow_l_min": hole["inflow_l_min"] + 0.15, "water_pressure_mpa": hole["water_pressure_mpa"]}
-    take = fracture_take_l(**flow, overpressure_mpa=3.5) * rng.lognormal(0, 0.45)
+    take = float(fracture_take_l(**flow, overpressure_mpa=3.5)) * rng.lognormal(0, 0.45)
     if rng.random() < 0.03:
         return hole | {"volume_l": rng.integers(5, 30), "stop_reason": "blocked"}
     return hole | {

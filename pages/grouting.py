@@ -29,23 +29,19 @@ with controls:
 screens, tunnel = drive.screens, drive.tunnel
 if screens.chainages.empty:
     empty_page(
-        "A probe file (chainage_m, hole, inflow_l_min) or a grouting file (chainage_m, round, hole, and volume_l "
-        "or cement_kg) fills this page. One row per screen is enough to begin with."
+        "A probe file (chainage_m, hole, inflow_l_min) or a grouting file (chainage_m, round, hole, and "
+        "volume_l or cement_kg) fills this page. One row per screen is enough."
     )
 with controls:
     names = {int(screen): f"{screen} at {chainage(at)}" for screen, at in screens.chainages.items()}
     latest = list(names)[-1]
     names[max(names) + 1] = f"{max(names) + 1}, the next one"
-    screen = linked_choice(
-        "Screen", list(names), key="screen", default=latest, format_func=names.__getitem__, resets=["round"]
-    )
+    screen = linked_choice("Screen", names, key="screen", default=latest, resets=["round"])
     rounds, waiting = screens.rounds(screen), screens.waiting_rounds(screen)
     stages = {n: f"{n}, {'drilled' if n in waiting else 'grouted'}" for n in rounds}
     stages[max(rounds, default=0) + 1] = f"{max(rounds, default=0) + 1}, not drilled"
     first = min(waiting, default=max(rounds, default=1))
-    number = linked_choice(
-        "Grouting round", list(stages), key="round", default=first, format_func=stages.__getitem__
-    )
+    number = linked_choice("Grouting round", stages, key="round", default=first)
 
 holes, probes = screens.holes[screens.holes["screen"] == screen], screens.probes_at(screen)
 actual, forecast = holes[holes["round"] == number], cache.grout_forecast(drive, screen, number)
@@ -92,7 +88,7 @@ if len(takes := screens.comparable_takes()):
     st.header("Takes in the whole drive", anchor=False)
     each = "hole, without the blocked ones" if takes["hole"].notna().any() else "recorded total"
     st.caption(
-        f"Take per {each}. A box holds the middle half, its dashed line is the mean, and the sum stands below."
+        f"Take per {each}. A box holds the middle half, and its dashed line is the mean. Sums stand below."
     )
     for column, group in zip(st.columns([4, 4, 3]), ("quadrant", "zone", "round"), strict=True):
         with column:

@@ -10,6 +10,7 @@ from springline.ui.frame import CHART_CONFIG, current_site
 from springline.ui.text import empty_page, plain
 from springline.workflows.drives import Drive
 from springline.workflows.ground import load_section, shared_estimate
+from springline.workflows.overview import section_table
 
 
 def along_the_drive(drive: Drive) -> None:
@@ -22,8 +23,13 @@ def along_the_drive(drive: Drive) -> None:
         return
     st.caption("Click a section or a screen to open it. Drag to zoom, and double-click to zoom out.")
     alt = "Movement, estimates, probe inflow and grout take against chainage"
-    settings = {"on_select": "rerun", "selection_mode": "points", "config": CHART_CONFIG}
-    event = st.plotly_chart(figure, key=f"along-{drive.stored.id}", alt=alt, **settings)
+    key = f"along-{drive.stored.id}"
+    event = st.plotly_chart(
+        figure, key=key, alt=alt, on_select="rerun", selection_mode="points", config=CHART_CONFIG
+    )
+    if estimates:
+        with st.expander("Every section, in words"):
+            st.dataframe(section_table(cache.drive_overview(drive), estimates), hide_index=True)
     for point in event.selection.points:
         if link := point.get("customdata"):
             kind, value = link

@@ -32,20 +32,17 @@ controls = st.container(horizontal=True)
 with controls:
     drive = choose_drive()
 state = cache.drive_overview(drive)
-if state.worst_section is None:
+if (worst := state.worst_section) is None:
     empty_page(
         "A readings file fills this page: time, chainage_m, target, and settlement_mm, lateral_mm or "
         "convergence_mm. With a face log and the drive's description, each section also gets an estimate."
     )
 with controls:
+    listed = state.sections.sort_index(ascending=drive.tunnel.sign > 0).itertuples()
     labels = {
-        at: f"{chainage(at)} · {abs(row.value_mm):.1f} mm · {row.status}"
-        for at, row in state.sections.iterrows()
+        row.Index: f"{chainage(row.Index)} · {abs(row.value_mm):.1f} mm · {row.status}" for row in listed
     }
-    options = [at for at in drive.sections if at in labels]
-    at = linked_choice(
-        "Section", options, key="section", default=state.worst_section, format_func=labels.__getitem__
-    )
+    at = linked_choice("Section", labels, key="section", default=worst)
 
 section, largest = load_section(drive, at), state.sections.loc[at]
 estimate, tunnel = shared_estimate(section), section.tunnel

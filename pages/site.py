@@ -22,16 +22,10 @@ with st.expander("Create a new site", expanded=here.is_demo):
 
 st.header(f"Drives of {plain(here.name)}", anchor=False)
 drives = {drive.name: drive for drive in here.drives}
-options = [*drives] if here.is_demo else [*drives, " "]  # No drive's name is a space.
+options = {name: name for name in drives} | ({} if here.is_demo else {" ": "Add a drive"})
 left, right = st.columns([3, 2], gap="large")
 with left:
-    name = linked_choice(
-        "Drive",
-        options,
-        key="drive",
-        default=options[0],
-        format_func=lambda name: name.strip() or "Add a drive",
-    )
+    name = linked_choice("Drive", options, key="drive", default=next(iter(options)))
     held = drives.get(name)
     tunnel = held.tunnel.model_copy(update={"name": name}) if held else Tunnel()
     # The fields start afresh whenever the stored description changes.

@@ -1,5 +1,7 @@
 """Files in: a preview of what each would add, then all of them or none."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -64,13 +66,11 @@ def offer_templates() -> None:
         "The kind of a file is recognised from its columns. Leave out the columns that you do not keep."
     )
     with st.container(horizontal=True):
-        offers = {f"{kind.label} (CSV)": f"{kind.name}.csv" for kind in KINDS.values()} | {
-            "Tunnel file": "tunnel.toml"
-        }
-        style = {"on_click": "ignore", "icon": ":material/download:"}
-        st.download_button("All five kinds (Excel)", workbook_template, "springline.xlsx", **style)
-        for label, name in offers.items():
-            st.download_button(label, template(name), name, **style)
+        offer = partial(st.download_button, on_click="ignore", icon=":material/download:")
+        offer("All five kinds (Excel)", workbook_template, "springline.xlsx")
+        for name, kind in KINDS.items():
+            offer(f"{kind.label} (CSV)", template(f"{name}.csv"), f"{name}.csv")
+        offer("Tunnel file", template("tunnel.toml"), "tunnel.toml")
     with st.expander("What the columns mean"):
         for tab, kind in zip(st.tabs([kind.label for kind in KINDS.values()]), KINDS.values(), strict=True):
             rows = [

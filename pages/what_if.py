@@ -1,5 +1,7 @@
 """How the tunnel would move with another GSI or K, and which parameters matter most."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from springline.charts.profile import deformed_profile
@@ -44,7 +46,7 @@ def explore(start: Start, before: Scenario | None, key: str) -> None:
         return
     for column, (target, name) in zip(st.columns(2), NAMES.items(), strict=True):
         seen = f"A survey would see {span(now.surveyed_mm[target], 'mm')}"
-        about = f"In total. A survey sees only what follows its zero reading, {start.zero_distance_m:.1f} m behind the face."
+        about = f"In total. A survey starts {start.zero_distance_m:.1f} m behind the face."
         column.metric(name, span(now.final_mm[target], "mm"), delta_description=seen, help=about, border=True)
     left, right = st.columns(2)
     with left:
@@ -65,7 +67,7 @@ def what_matters(drive: Drive, at: float | None, start: Start) -> None:
         list(NAMES),
         default="crown",
         required=True,
-        format_func=NAMES.get,
+        format_func=NAMES.__getitem__,
         label_visibility="collapsed",
     )
     try:
@@ -84,28 +86,23 @@ def what_matters(drive: Drive, at: float | None, start: Start) -> None:
 st.title("What-if", anchor=False)
 with st.container(horizontal=True):
     drive = choose_drive()
-    at = cache.drive_overview(drive).worst_section
-    if at is not None:
-        at = linked_choice(
-            "Start from section", drive.sections, key="section", default=at, format_func=chainage
-        )
+    if (at := cache.first_section(drive)) is not None:
+        sections = {at: chainage(at) for at in drive.sections}
+        at = linked_choice("Start from section", sections, key="section", default=at)
 try:
     start = cache.what_if_start(drive, at)
 except InputError as error:
-    empty_page(f"{error} A tunnel file holds the same.", page="site")
-try:
+    empty_page(f"{error} A tunnel file can bring them too.", page="site")
+before = None
+with suppress(SolverError):
     before = what_if(start, gsi=start.gsi, k=start.k)
-except SolverError:
-    before = None
+if at is not None and not start.estimated:
+    st.warning("This section has no usable estimate, so the movement below says nothing about its readings.")
 
 main, side = st.columns([5, 2], gap="large")
 with main:
     with st.container(horizontal=True, vertical_alignment="center"):
-        origin = (
-            "this section's estimate"
-            if start.estimated
-            else "the drive's description, for want of an estimate"
-        )
+        origin = "this section's estimate" if start.estimated else "the drive's description"
         st.markdown(f"Starting from {origin}: GSI {start.gsi:g} and K {start.k:g}.", width="stretch")
         if st.button("Back to the start", icon=":material/undo:"):
             st.session_state["restarts"] = st.session_state.get("restarts", 0) + 1

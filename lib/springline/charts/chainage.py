@@ -42,7 +42,8 @@ def chainage_chart(drive: Overview, estimates: Mapping[float, GroundEstimate]) -
     for number, panel in enumerate(panels, 1):
         name, top = f"y{number}" if number > 1 else "y", 1 - (number - 1) / len(panels)
         domain = [round(top - 1 / len(panels), 6), top - _GAP_PX / (_PANEL_PX + _GAP_PX) / len(panels)]
-        axes[name.replace("y", "yaxis")] = panel.axis | {"domain": domain, "fixedrange": True}
+        room = theme.headroom(value for value, _, _ in panel.levels)
+        axes[name.replace("y", "yaxis")] = panel.axis | room | {"domain": domain, "fixedrange": True}
         traces += [each | {"yaxis": name} for each in panel.traces if each["x"]]
         shapes += [level_line(*level, yaxis=name) for level in panel.levels]
     along = axis("Chainage (m)", anchor=name, range=_reach(drive, traces), tickformat="d", showgrid=True)
@@ -72,8 +73,8 @@ def _face(drive: Overview) -> list[dict]:
 def _movement(drive: Overview) -> Panel:
     sections, triggers = drive.sections, drive.tunnel.levels
     hover = [
-        f"Section {chainage(row.Index)}<br>{text(spoken(row.target))}, {QUANTITIES[row.quantity].label.lower()}: "
-        f"{row.value_mm:.1f} mm<br>{text(row.status)}"
+        f"Section {chainage(row.Index)}<br>{text(spoken(row.target))}, "
+        f"{QUANTITIES[row.quantity].label.lower()}: {row.value_mm:.1f} mm<br>{text(row.status)}"
         for row in sections.itertuples()
     ]
     marker = {

@@ -69,7 +69,8 @@ def _inflow(row: pd.Series) -> str:
 
 def _about(row: pd.Series) -> str:
     outcome = [f"{row.take_l:,.0f} l" if pd.notna(row.take_l) else "", _STOPS.get(row.stop_reason, "")]
-    return f"Hole {_name(row)}<br>{_inflow(row)}<br>Take: {', '.join(filter(None, outcome)) or 'not grouted yet'}"
+    take = ", ".join(filter(None, outcome)) or "not grouted yet"
+    return f"Hole {_name(row)}<br>{_inflow(row)}<br>Take: {take}"
 
 
 def hole_forecast(forecast: pd.DataFrame, actual: pd.DataFrame) -> go.Figure:
@@ -97,7 +98,7 @@ def hole_forecast(forecast: pd.DataFrame, actual: pd.DataFrame) -> go.Figure:
 def takes_by(holes: pd.DataFrame, group: str) -> go.Figure | None:
     """A box per quadrant, zone or round. None if no take can be put in one."""
     traces = []
-    for key, own in holes.dropna(subset="take_l").groupby(group, sort=group != "zone"):
+    for key, own in holes.dropna(subset="take_l").groupby(group):
         name = {"quadrant": QUADRANTS.get(key), "zone": key, "round": f"Round {key}"}[group]
         colour = theme.round_colour(key) if group == "round" else GREY
         label = f"{name}<br>{own['take_l'].sum() / 1000:,.1f} m³"

@@ -25,6 +25,9 @@ def cross_section(
     )
     if profile:
         x, y = positions(profile, _ROUND_THE_PROFILE).T
+        room = 0.3 * profile.width_m  # for labels and arrows
+        corners = ([x.min() - room, x.max() + room], [-room / 3, y.max() + room / 3])
+        traces = [trace(*corners, mode="none", hoverinfo="skip"), *traces]
         shading = {"fill": "toself", "fillcolor": theme.faded(GREY, 0.08), "hoverinfo": "skip"}
         traces = [trace(x, y, mode="lines", line={"color": GREY, "width": 2}, **shading), *traces]
     plain = {"showgrid": False, "zeroline": False}
@@ -34,9 +37,10 @@ def cross_section(
 
 
 def target_positions(tunnel: Tunnel) -> dict[str, tuple[float, float]]:
+    if tunnel.profile is None:
+        return {}
     known = places(tunnel)
-    points = positions(tunnel.profile, list(known.values())) if tunnel.profile else []
-    return {name: (float(x), float(y)) for name, (x, y) in zip(known, points, strict=True)}
+    return dict(zip(known, map(tuple, positions(tunnel.profile, list(known.values()))), strict=True))
 
 
 def described_profile(tunnel: Tunnel) -> go.Figure:
@@ -48,16 +52,16 @@ def described_profile(tunnel: Tunnel) -> go.Figure:
 
 
 def exaggeration(profile: Profile, largest_mm: float) -> float:
-    """1, 2 or 5 times a power of ten, so that the largest movement is drawn at most 15% of the width."""
-    most = max(150 * profile.width_m / max(largest_mm, 2), 1)
+    """1, 2 or 5 times a power of ten, so that the largest movement is drawn at most 25% of the width."""
+    most = max(250 * profile.width_m / max(largest_mm, 2), 1)
     power = 10 ** math.floor(math.log10(most))
     return max(step * power for step in (1, 2, 5) if step * power <= most)
 
 
 def _scale_note(times: float) -> dict:
     return {
-        "text": f"Movement drawn {times:,.0f} times its size",
-        "font": {"size": 12, "weight": 400},
+        "text": f"<span style='font-weight:400'>Movement drawn {times:,.0f} times its size</span>",
+        "font": {"size": 12},
         "x": 0.5,
         "xanchor": "center",
     }
@@ -93,9 +97,13 @@ def _chords(tunnel: Tunnel, profile: Profile, convergence: pd.Series) -> list[di
     known, traces = places(tunnel), []
     for name, value in convergence.items():
         if ends := chord_ends(name, known):
-            x, y = np.linspace(*positions(profile, list(ends)), 3).T
-            style = {"line": {"color": ORANGE, "dash": "dot", "width": 1.5}, "textposition": "bottom center"}
-            words = {"text": ["", f"{value:.1f} mm", ""], "hovertext": f"{text(spoken(name))}: convergence"}
+            start, end = positions(profile, list(ends))
+            x, y = np.linspace(start, end, 3).T
+            style = {"line": {"color": ORANGE, "dash": "dot", "width": 1.5}, "textposition": "top center"}
+            words = {
+                "text": ["", f"{abs(value):.1f} mm {'closer' if value >= 0 else 'wider'}", ""],
+                "hovertext": f"{text(spoken(name))}: convergence",
+            }
             traces.append(trace(x, y, mode="lines+text", **style, **words))
     return traces
 

@@ -14,13 +14,15 @@ from springline.core.wording import rounded
 def sensitivity_bars(indices: pd.DataFrame, ranges: Mapping[str, tuple[float, float]]) -> go.Figure:
     shares = 100 * indices.sort_values("total")
     labels = [
-        f"{QUANTITIES[name].label}<br>{' to '.join(map(rounded, ranges[name]))} {QUANTITIES[name].unit}"
+        f"{QUANTITIES[name].label}, {' to '.join(map(rounded, ranges[name]))} {QUANTITIES[name].unit}"
         for name in shares.index
     ]
+    above = {"xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
+    names = [above | {"text": label, "y": row + 0.2} for row, label in enumerate(labels)]
     traces = [
         trace(
             shares[index],
-            labels,
+            range(len(labels)),
             type="bar",
             orientation="h",
             name=name,
@@ -31,4 +33,7 @@ def sensitivity_bars(indices: pd.DataFrame, ranges: Mapping[str, tuple[float, fl
         for index, name, colour in (("first", "Alone", SKY), ("total", "With the others", BLUE))
     ]
     share = axis("Share of the variation (%)", range=[0, 102])
-    return theme.figure(traces, height=130 + 58 * len(labels), xaxis=share, yaxis=axis(""))
+    rows = {"visible": False, "range": [-0.4, len(labels) - 0.3]}
+    return theme.figure(
+        traces, height=110 + 56 * len(labels), xaxis=share, yaxis=rows, annotations=names, bargap=0.55
+    )

@@ -36,9 +36,8 @@ def time_series(series: pd.DataFrame, quantity: str, triggers: Sequence[Trigger]
         for sign in (1, -1)
         if (sign * rows["value_mm"]).max() > trigger.displacement_mm / 2
     ]
-    return theme.figure(
-        traces, height=400, xaxis=axis(""), yaxis=axis(QUANTITIES[quantity].title), shapes=shapes
-    )
+    movement = axis(QUANTITIES[quantity].title) | theme.headroom(shape["y0"] for shape in shapes)
+    return theme.figure(traces, height=400, xaxis=axis(""), yaxis=movement, shapes=shapes)
 
 
 def fitted_curves(series: pd.DataFrame, curves: pd.DataFrame, quantity: str) -> go.Figure:

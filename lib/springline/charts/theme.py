@@ -73,6 +73,11 @@ def level_line(value: float, label: str, colour: str, yaxis: str = "y") -> dict:
     }
 
 
+def headroom(levels: Iterable[float]) -> dict:
+    """Axis settings that leave room for the labels of level lines."""
+    return {"autorangeoptions": {"include": [0, *(1.2 * level for level in levels)]}}
+
+
 def range_bars(low: list[float], middle: list[float], high: list[float], colour: str) -> dict:
     """Error bars from P10 to P90."""
     return {

@@ -14,7 +14,7 @@ from springline.ground.evidence import gather_evidence
 from springline.ground.fit import fit_section
 from springline.ground.prior import Prior, quasi_normal, reported
 from springline.ground.section import Section
-from springline.ground.verdict import Finding, Judgement, Verdict, judge
+from springline.ground.verdict import Finding, Judgement, Verdict, against_design, judge
 from springline.simulation.problem import Problem
 from springline.tunnel.description import Profile, Tunnel
 from springline.tunnel.file import with_parameters
@@ -113,15 +113,18 @@ def _summary(
     )
     stiffness = judgement.findings.get("modulus_mpa") or judgement.findings.get("gsi", "given")
     derived: dict[str, Finding] = {"gsi": stiffness, "modulus_mpa": stiffness}
+    parameters = {name: Range.of(values[name]) for name in wanted}
+    findings: dict[str, Finding] = {
+        name: judgement.findings.get(name) or ("given" if name in given else derived.get(name, "unknown"))
+        for name in wanted
+    }
+    compared = against_design(parameters["gsi"], findings["gsi"], tunnel.design.gsi)
     return GroundEstimate(
         chainage_m=section.chainage_m,
         verdict=judgement.verdict,
-        message=judgement.message,
-        parameters={name: Range.of(values[name]) for name in wanted},
-        findings={
-            name: judgement.findings.get(name) or ("given" if name in given else derived.get(name, "unknown"))
-            for name in wanted
-        },
+        message=f"{judgement.message} {compared}".strip(),
+        parameters=parameters,
+        findings=findings,
         notes=section.notes,
         samples={name: column[kept] for name, column in samples.items()},
         curves=curves,

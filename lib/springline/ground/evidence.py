@@ -36,6 +36,7 @@ class Evidence:
     survey_covariance: Array
     model_covariance: Array
     noise_mm: float
+    farthest_m: float
 
     @property
     def largest_mm(self) -> float:
@@ -66,7 +67,8 @@ def gather_evidence(section: Section, radius_m: float) -> Evidence | None:
     table = pd.DataFrame(channels, columns=["target", "quantity", "zero_distance_m", "zero_mm", "moved_mm"])
     rows = pd.DataFrame(points, columns=["channel", "face_distance_m", "value_mm", "count", "zero_count"])
     model = _model_covariance(section, table, np.array(gauges), rows, radius_m)
-    return Evidence(table, np.array(gauges), rows, noise**2 * _survey_pattern(rows), model, noise)
+    survey = noise**2 * _survey_pattern(rows)
+    return Evidence(table, np.array(gauges), rows, survey, model, noise, series["face_distance_m"].max())
 
 
 def _noise_mm(series: pd.DataFrame, stated_mm: float, radius_m: float) -> float:

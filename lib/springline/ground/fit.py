@@ -46,12 +46,13 @@ def fit_section(tunnel: Tunnel, prior: Prior, evidence: Evidence) -> Fit | None:
     model_variance, modes = eigh(evidence.model_covariance, evidence.survey_covariance)
 
     def log_likelihood(normal: Array) -> Array:
-        """Model error shrinks with the prediction, so rock that would not move cannot explain movement.
+        """Where residuals are larger than the errors allow, the errors are scaled up to match.
 
-        Where residuals are larger than the errors allow, the errors are scaled up to match.
+        Model error shrinks with a prediction below half the measured size, so that rock that would not move
+        cannot explain movement. Shrinking it sooner would favour stiff rock, which errs on the unsafe side.
         """
         predicted, batch = _increments(tunnel, prior, evidence, normal, channel, distances)
-        size = np.minimum((predicted**2).sum(axis=1, keepdims=True) / (measured @ measured + 1e-12), 1)
+        size = np.minimum(4 * (predicted**2).sum(axis=1, keepdims=True) / (measured @ measured + 1e-12), 1)
         variance = 1 + size * model_variance.clip(min=0)
         squares = ((predicted - measured) @ modes) ** 2 / variance
         excess = np.maximum(squares.mean(axis=1, keepdims=True), 1)
@@ -103,9 +104,7 @@ def _increments(
 
 def _curves(tunnel: Tunnel, prior: Prior, evidence: Evidence, normal: Array) -> tuple[pd.DataFrame, Batch]:
     channels, steps = evidence.channels, np.linspace(0, 1, 41) ** 3
-    reach = max(
-        evidence.points["face_distance_m"].max(), 3 * (tunnel.profile.width_m if tunnel.profile else 0)
-    )
+    reach = max(evidence.farthest_m, 3 * (tunnel.profile.width_m if tunnel.profile else 0))
     rows = channels.loc[channels.index.repeat(len(steps))]
     distance = (
         rows["zero_distance_m"] + np.tile(steps, len(channels)) * (reach - rows["zero_distance_m"])

@@ -95,8 +95,7 @@ def what_if(start: Start, *, gsi: float, k: float) -> Scenario:
     x_m, y_m = positions(problem.profile, spots).T
     notes = {
         "The fast model does not cover this case, so the solver ran.": model != "surrogate",
-        f"The opening collapses for {collapsed:.0%} of the rock that is still possible, which the range leaves out.": collapsed
-        >= 0.01,
+        f"The range leaves out the {collapsed:.0%} of possible rock that collapses.": collapsed >= 0.01,
         "The rock mass modulus is set, so GSI changes only the strength.": start.case.rock.modulus_mpa,
         "Cohesion and friction are set, so GSI changes only the stiffness.": start.case.rock.cohesion_mpa,
     }

@@ -16,8 +16,8 @@ Verdict: TypeAlias = Literal["ok", "bound", "cannot-tell", "poor-fit", "outside-
 Finding: TypeAlias = Literal["range", "at-least", "at-most", "unknown", "given"]
 
 HEADLINES: dict[Verdict, str] = {
-    "ok": "The readings give an estimate",
-    "bound": "The readings give only a bound",
+    "ok": "The model fits",
+    "bound": "Only a bound",
     "cannot-tell": "Cannot tell yet",
     "poor-fit": "The model does not fit",
     "outside-domain": "Outside the model's range",
@@ -71,8 +71,19 @@ def judge(prior: Prior, evidence: Evidence, fit: Fit) -> Judgement:
             f"The readings push {label} against the end of its allowed range, so they give only a bound."
         )
         return Judgement("bound", message, findings)
-    about_k = "" if findings.get("k", "range") == "range" else " They do not pin down K."
-    return Judgement("ok", f"The model fits the readings.{about_k}", findings)
+    about_k = "" if findings.get("k", "range") == "range" else ", but they do not pin down K"
+    return Judgement("ok", f"The readings give a range for {label}{about_k}.", findings)
+
+
+def against_design(gsi: Range, finding: Finding, design_gsi: float | None) -> str:
+    """A sentence, or nothing where the estimate cannot be compared."""
+    if design_gsi is None or finding in ("unknown", "given"):
+        return ""
+    if gsi.p90 < design_gsi and finding != "at-least":
+        return f"The ground is worse than the design GSI of {design_gsi:g}."
+    if gsi.p10 > design_gsi and finding != "at-most":
+        return f"The ground is better than the design GSI of {design_gsi:g}."
+    return f"They do not rule out the design GSI of {design_gsi:g}."
 
 
 def _finding(shares: Range) -> Finding:

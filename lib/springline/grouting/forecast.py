@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from springline.core.arrays import Array
 from springline.core.ranges import PERCENTILES, Range
+from springline.core.wording import counted
 from springline.grouting.mix import USUAL_WATER_CEMENT_RATIO, cement_kg_per_litre
 from springline.grouting.model import TAKE_OFFSET_L, log_take
 from springline.grouting.setting import Setting, hole_counts
@@ -92,7 +93,7 @@ def _verdict(setting: Setting) -> tuple[Verdict, str]:
         if water is None:
             return "cannot-tell", "There is neither an inflow nor an earlier take to forecast from."
         return "early", f"Nothing has been grouted yet, so this rests on {water} and fracture flow alone."
-    learned = f"the takes of {earlier} {'screens' if earlier > 1 else 'screen'}"
+    learned = f"the takes of {counted(earlier, 'screen')}"
     basis = (
         f"Based on {water} and {learned}." if water else f"Based on {learned}, with no inflow measured here."
     )
@@ -105,8 +106,8 @@ def _notes(setting: Setting, censored: int, assumed_mix: float | None) -> tuple[
     holes = int(hole_counts(setting.holes).sum())
     notes = {
         f"The round is not drilled yet. The forecast assumes about {holes} holes.": not setting.drilled,
-        f"Earlier holes left out because they blocked: {setting.blocked}.": setting.blocked,
-        f"Earlier holes that stopped at the volume limit, and count as at least that: {censored}.": censored,
+        f"It leaves out {counted(setting.blocked, 'blocked hole')}.": setting.blocked,
+        f"The take of {counted(censored, 'hole')} stopped at the volume limit counts as a minimum.": censored,
         f"No mix is recorded, so cement assumes a water-cement ratio of {assumed_mix or 0:g}.": assumed_mix,
     }
     return tuple(note for note, applies in notes.items() if applies)

@@ -105,4 +105,4 @@ def _zones(holes: pd.DataFrame, chainages: pd.Series) -> pd.Series:
     grouted = chainages.index[chainages.index.isin(holes.loc[holes["take_l"].notna(), "screen"])]
     runs = [run for run in np.array_split(grouted.to_numpy(), ZONES) if len(run)]
     names = {screen: f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs for screen in run}
-    return holes["screen"].map(names).astype("str")
+    return holes["screen"].map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 import clevercsv
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from springline.core.errors import InputError
 from springline.core.files import decode
@@ -32,9 +32,13 @@ class Grid:
 
 
 def read_grids(file_name: str, data: bytes, encoding: str | None = None) -> list[Grid]:
-    if PurePath(file_name).suffix.lower() in WORKBOOKS:
-        return _workbook(data)
+    if (suffix := PurePath(file_name).suffix.lower()) in WORKBOOKS:
+        return _workbook(data, merged=suffix != ".ods")  # The reader has no merged cells for ods.
     return [_delimited(decode(data, encoding))]
+
+
+def _numbered(rows: list) -> pd.DataFrame:
+    return pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1), dtype=object)
 
 
 def _check_size(rows: int, columns: int) -> None:
@@ -59,8 +63,10 @@ def _delimited(text: str) -> Grid:
         raise InputError(f"Row {reader.line_num} cannot be split into cells: {error}.") from None
     if reader.line_num > len(rows):
         _refuse_open_quote(rows, delimiter)
-    _check_size(len(rows), max(map(len, rows), default=0))
-    return Grid(pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1), dtype=object), delimiter=delimiter)
+    width = max(map(len, rows), default=0)
+    _check_size(len(rows), width)
+    padded = [row + (None,) * (width - len(row)) for row in rows]
+    return Grid(_numbered(padded), delimiter=delimiter)
 
 
 def _refuse_open_quote(rows: list[tuple[str, ...]], delimiter: str) -> None:
@@ -71,27 +77,26 @@ def _refuse_open_quote(rows: list[tuple[str, ...]], delimiter: str) -> None:
             raise InputError(f"Row {number} opens a quotation mark that runs on into the rows below.")
 
 
-def _workbook(data: bytes) -> list[Grid]:
+def _workbook(data: bytes, *, merged: bool) -> list[Grid]:
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
             if unpacked > MAX_UNPACKED_MB * 2**20:
                 raise InputError(f"The workbook unpacks to more than {MAX_UNPACKED_MB} MB. Save it as CSV.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [_sheet(book, name) for name in book.sheet_names]
+        return [_sheet(book.get_sheet_by_name(name, load_merged_cells=merged)) for name in book.sheet_names]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"The workbook cannot be opened: {error}.") from None
 
 
-def _sheet(book: CalamineWorkbook, name: str) -> Grid:
-    sheet = book.get_sheet_by_name(name)
+def _sheet(sheet: CalamineSheet) -> Grid:
     last_row, last_column = sheet.end or (0, 0)
     _check_size(last_row + 1, last_column + 1)
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:  # A cell merged downwards holds for each of its rows.
             row[left : left + 1] = rows[top][left : left + 1]
-    return Grid(pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1), dtype=object), sheet=name)
+    return Grid(_numbered(rows), sheet=sheet.name)
 
 
 def _text(cell: object) -> str:

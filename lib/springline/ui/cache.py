@@ -11,20 +11,23 @@ import streamlit as st
 
 from springline.core.errors import ModelError
 from springline.ground.estimate import GroundEstimate
-from springline.ground.scenario import Start, sensitivity_ranges
-from springline.grouting.forecast import GroutForecast
+from springline.ground.scenario import sensitivity_ranges
 from springline.simulation.emulator import shipped
 from springline.simulation.sensitivity import sensitivity
 from springline.store.site import Site, open_site
 from springline.workflows.drives import Drive, open_drive
 from springline.workflows.grout import forecast_round
-from springline.workflows.overview import Overview, overview
+from springline.workflows.overview import overview
 from springline.workflows.sites import DEMO, build_demo, sites_folder
-from springline.workflows.what_if import starting_point
+from springline.workflows.what_if import section_to_start_from, starting_point
 
 _shared = st.cache_resource(
     max_entries=200, show_spinner=False, hash_funcs={Site: id, Drive: lambda drive: drive.key}
 )
+drive_overview = _shared(overview)
+grout_forecast = _shared(forecast_round)
+first_section = _shared(section_to_start_from)
+what_if_start = _shared(starting_point)
 
 
 @st.cache_resource(show_spinner=False)
@@ -51,24 +54,9 @@ def drive(site: Site, name: str | None, revision: int) -> Drive:
 
 
 @_shared
-def drive_overview(drive: Drive) -> Overview:
-    return overview(drive)
-
-
-@_shared
 def estimates_so_far(drive: Drive) -> dict[float, GroundEstimate]:
     """Filled section by section, so that leaving the page loses no work."""
     return {}
-
-
-@_shared
-def grout_forecast(drive: Drive, screen: int, round: int) -> GroutForecast:
-    return forecast_round(drive, screen, round)
-
-
-@_shared
-def what_if_start(drive: Drive, chainage_m: float | None) -> Start:
-    return starting_point(drive, chainage_m)
 
 
 @_shared

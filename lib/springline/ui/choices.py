@@ -1,6 +1,6 @@
 """Choices that follow the user from page to page, and stand in the address so that a view can be linked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import streamlit as st
@@ -25,15 +25,9 @@ def forget(*keys: str) -> None:
 
 
 def linked_choice(
-    label: str,
-    options: Sequence[Option],
-    *,
-    key: str,
-    default: Option,
-    format_func: Callable[[Option], str] = str,
-    resets: Sequence[str] = (),
+    label: str, options: Mapping[Option, str], *, key: str, default: Option, resets: Sequence[str] = ()
 ) -> Option:
-    """A select box. A change forgets the choices in `resets`, which belonged to the old value."""
+    """A select box of labelled options. A change forgets `resets`, which belonged to the old value."""
 
     def changed() -> None:
         remember(**{key: st.session_state[key]})
@@ -46,5 +40,5 @@ def linked_choice(
     if st.query_params.get(key) != str(value):
         st.query_params[key] = str(value)
     st.session_state[key] = value
-    st.selectbox(label, options, key=key, on_change=changed, format_func=format_func)
+    st.selectbox(label, list(options), key=key, on_change=changed, format_func=options.__getitem__)
     return value

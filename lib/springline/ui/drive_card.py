@@ -38,7 +38,7 @@ def _movement(drive: Drive, state: Overview) -> None:
     if (at := state.worst_section) is None:
         return
     worst, over = state.sections.loc[at], int((state.sections["level"] > 0).sum())
-    against = f"{over} over a trigger" if state.tunnel.triggers else "no trigger set"
+    against = f"{over or 'none'} over a trigger" if state.tunnel.triggers else "no trigger set"
     st.markdown(
         f"**Movement** is largest at section {chainage(at)}: {abs(worst['value_mm']):.1f} mm "
         f"({plain(spoken(worst['target']).lower())}). {counted(len(state.sections), 'section')}, {against}. "

@@ -29,8 +29,9 @@ class OpenSite:
 
 
 def draw_frame() -> None:
+    st.html("<style>[data-testid=stMainBlockContainer] { padding: 3.5rem 2.5rem }</style>")
     with st.sidebar:
-        names = [DEMO, *site_names()]
+        names = {name: name for name in (DEMO, *site_names())}
         name = linked_choice("Site", names, key="site", default=DEMO, resets=("drive", *_WITHIN_A_DRIVE))
     site = cache.site(name)
     revision = site.revision
@@ -61,8 +62,8 @@ def choose_drive(default: Drive | None = None) -> Drive:
     drives = {drive.name: drive for drive in here.drives}
     if len(drives) < 2:
         return cache.drive(here.site, next(iter(drives), None), here.revision)
-    first = (default or here.drives[0]).name
-    return drives[linked_choice("Drive", list(drives), key="drive", default=first, resets=_WITHIN_A_DRIVE)]
+    first, names = (default or here.drives[0]).name, {name: name for name in drives}
+    return drives[linked_choice("Drive", names, key="drive", default=first, resets=_WITHIN_A_DRIVE)]
 
 
 def show_chart(figure: go.Figure, *, key: str, alt: str) -> None:

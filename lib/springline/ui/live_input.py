@@ -1,4 +1,4 @@
-"""A slider and a number field that report while they change. Streamlit's own wait for the release or Enter."""
+"""A slider and a number field that report while they change. Streamlit's own report only at the end."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,13 +8,13 @@ import streamlit as st
 _HTML = "<label><span></span><output></output><input></label>"
 
 _CSS = """
-label { display: grid; grid-template-columns: 1fr auto; gap: .4rem; align-items: end;
-        font: .875rem var(--st-font); color: var(--st-text-color) }
+label { display: grid; grid-template-columns: 1fr auto; gap: .3rem; align-items: end;
+        font: .875rem/1.6 var(--st-font); color: var(--st-text-color) }
 output { font-size: 1.25rem; font-weight: 600; line-height: 1 }
 input { grid-column: 1 / -1; box-sizing: border-box; width: 100%; margin: 0; font: inherit; color: inherit }
 input[type=range] { accent-color: var(--st-primary-color); height: 1.75rem; cursor: pointer }
-input[type=number] { height: 2.5rem; padding: 0 .6rem; border: 0; border-radius: var(--st-base-radius);
-                     background: var(--st-secondary-background-color) }
+input[type=number] { height: 2.5rem; padding: 0 .6rem; border: 1px solid var(--st-border-color);
+                     border-radius: var(--st-base-radius); background: var(--st-secondary-background-color) }
 """
 
 # Only one value is on its way at a time, so a slow server skips values and never falls behind the hand.

@@ -50,7 +50,7 @@ def tunnel_form(tunnel: Tunnel, key: str) -> tuple[dict[str, Any], list[str]]:
         numbers("stress")
     with rock:
         st.caption(
-            "Give intact strength and mi (Hoek-Brown), or cohesion and friction. Leave GSI blank to estimate it."
+            "Give intact strength and mi (Hoek-Brown), or cohesion and friction. A blank GSI is estimated."
         )
         numbers("rock")
     with support:
@@ -101,14 +101,15 @@ def _value(table: str, name: str, value: Value | None, key: str) -> Value | None
     quantity = QUANTITIES[name]
     label = f"Design {quantity.title}" if table == "design" else quantity.title
     low, high = value if isinstance(value, tuple) else (value, None)
+    step = 0.01 if quantity.limits[1] <= 10 else 1.0
     first, second = st.columns(2)
-    low = first.number_input(label, value=low, format="%g", step=1e-6, help=quantity.help or None, key=key)
+    low = first.number_input(label, value=low, format="%g", step=step, help=quantity.help or None, key=key)
     if table in _MAY_BE_RANGES:
         high = second.number_input(
             f"{label}, up to",
             value=high,
             format="%g",
-            step=1e-6,
+            step=step,
             placeholder="up to",
             label_visibility="hidden",
             key=f"{key}-high",

@@ -8,11 +8,12 @@ from springline.core.errors import InputError, Question
 from springline.core.files import ENCODINGS
 from springline.core.kinds import KINDS
 from springline.core.wording import counted
+from springline.ingest.grid import WORKBOOKS
 from springline.store.imports import ImportResult
 from springline.ui.text import plain
-from springline.workflows.importing import Upload, is_tunnel_file
+from springline.workflows.importing import Upload
 
-_LISTED_PROBLEMS = 10_000
+_LISTED_PROBLEMS, _SHOWN_ROWS = 10_000, 5
 
 
 def _asked(file: UploadedFile) -> dict[str, Question]:
@@ -27,16 +28,14 @@ def as_upload(file: UploadedFile) -> Upload:
 
 
 def outcome_in_words(result: ImportResult) -> str:
-    drives = ", ".join(f"{name} (new)" if name in result.new_drives else name for name in result.drives)
     if result.kinds == ("tunnel",):
-        state = "new" if result.added else "replaces the present one" if result.corrected else "already held"
-        return f"Description of {drives}: {state}."
+        state = "a new" if result.added else "a changed" if result.corrected else "the same"
+        return f"Tunnel file for {result.drives[0]}: {state} description."
+    drives = ", ".join(name + " (a new drive)" * (name in result.new_drives) for name in result.drives)
+    kinds = ", ".join(KINDS[kind].label for kind in result.kinds)
     counts = {"corrected": result.corrected, "already held": result.already_held, "skipped": result.skipped}
-    parts = [
-        counted(result.added, "new record"),
-        *(f"{count:,} {what}" for what, count in counts.items() if count),
-    ]
-    return f"{', '.join(KINDS[kind].label for kind in result.kinds)} for {drives or 'no drive'}: {', '.join(parts)}."
+    others = [f", {count:,} {what}" for what, count in counts.items() if count]
+    return f"{kinds} for {drives or 'no drive'}: {counted(result.added, 'new record')}{''.join(others)}."
 
 
 def review(file: UploadedFile, outcome: ImportResult | InputError) -> None:
@@ -53,8 +52,9 @@ def review(file: UploadedFile, outcome: ImportResult | InputError) -> None:
             )
         if outcome.problems if isinstance(outcome, InputError) else outcome.skipped:
             st.checkbox("Skip the rows that cannot be read", key=f"skip:{file.file_id}")
-        if not is_tunnel_file(file.name):
-            _rows(file, outcome)
+        if not file.name.lower().endswith(WORKBOOKS) and not file.getvalue().isascii():
+            label, key = "If letters look wrong, choose the encoding", f"answer:{file.file_id}:encoding"
+            st.selectbox(label, ENCODINGS, index=None, placeholder="Detected", key=key, width=300)
 
 
 def _refusal(error: InputError) -> None:
@@ -73,16 +73,6 @@ def _preview(result: ImportResult) -> None:
     if len(result.changes):
         with st.expander("Corrections. The old values are kept in the site's history."):
             st.dataframe(result.changes, hide_index=True)
-
-
-def _rows(file: UploadedFile, outcome: ImportResult | InputError) -> None:
-    read = isinstance(outcome, ImportResult)
-    with st.expander(
-        "The first rows, as they will be stored" if read else "Letters look wrong?", expanded=read
-    ):
-        if isinstance(outcome, ImportResult):
-            st.dataframe(outcome.sample, hide_index=True, height=180, placeholder="")
-        key = f"answer:{file.file_id}:encoding"
-        st.selectbox(
-            "Text encoding of a CSV file", ENCODINGS, index=None, placeholder="Detected", key=key, width=240
-        )
+    if len(result.sample):
+        st.caption("The first rows, as they will be stored")
+        st.dataframe(result.sample.head(_SHOWN_ROWS), hide_index=True, placeholder="")

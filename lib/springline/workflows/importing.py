@@ -8,6 +8,7 @@ import pandas as pd
 
 from springline.core.errors import InputError
 from springline.core.files import check_size, decode, read_bytes
+from springline.core.wording import counted
 from springline.ingest.checks import find_oddities, merge_repeats
 from springline.ingest.table import Reading, read_file
 from springline.store.drives import StoredDrive, drives_in, find_drive, save_drive
@@ -135,7 +136,7 @@ def _store_records(
         tables.append((table.kind, rows, len(table.rows) - len(rows) - len(clashes)))
     skipped = len({(problem.sheet, problem.row) for problem in problems})
     if problems and not skip:
-        summary = f"{skipped:,} {'rows' if skipped > 1 else 'row'} cannot be read, so nothing was stored."
+        summary = f"{counted(skipped, 'row')} cannot be read, so nothing was stored."
         raise InputError(summary, problems=sorted(problems, key=lambda problem: (problem.sheet, problem.row)))
     merges = [merge_records(cursor, kind, rows.reset_index(drop=True), import_id) for kind, rows, _ in tables]
     used = {drive_id for _, rows, _ in tables for drive_id in rows["drive_id"].unique()}

@@ -1,10 +1,13 @@
 """A drive at a glance."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 import pandas as pd
 
+from springline.ground.estimate import GroundEstimate
+from springline.ground.verdict import HEADLINES
 from springline.grouting.probe_rule import probe_decision
 from springline.monitoring.triggers import largest_movements, level_reached, status
 from springline.tunnel.description import Tunnel
@@ -50,6 +53,21 @@ def overview(drive: Drive) -> Overview:
         screens=drive.screens.totals(),
         mapped_gsi=drive.mapping.set_index("chainage_m")["gsi"].dropna(),
         waiting=_waiting(drive),
+    )
+
+
+def section_table(drive: Overview, estimates: Mapping[float, GroundEstimate]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Chainage (m)": at,
+            "Largest movement (mm)": round(abs(row["value_mm"]), 1),
+            "Triggers": row["status"],
+            "GSI": estimates[at].in_words("gsi"),
+            "K": estimates[at].in_words("k"),
+            "Verdict": f"{HEADLINES[estimates[at].verdict]}. {estimates[at].message}",
+        }
+        for at, row in drive.sections.iterrows()
+        if at in estimates
     )
 
 

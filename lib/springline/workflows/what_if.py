@@ -1,13 +1,27 @@
 """Where a what-if starts."""
 
+from itertools import chain
+
 from springline.ground.scenario import Start, start_from
 from springline.ground.section import local_tunnel
+from springline.monitoring.triggers import largest_movements
 from springline.workflows.drives import Drive
 from springline.workflows.ground import load_section, shared_estimate
 
+_SECTIONS_TRIED = 30
+
+
+def section_to_start_from(drive: Drive) -> float | None:
+    """The section that has moved most, among those with a usable estimate if there are any."""
+    ranked = (
+        largest_movements(drive.latest_readings)["value_mm"].abs().nlargest(_SECTIONS_TRIED).index.tolist()
+    )
+    usable = (at for at in ranked if shared_estimate(load_section(drive, at)).usable)
+    return next(chain(usable, ranked), None)
+
 
 def starting_point(drive: Drive, chainage_m: float | None) -> Start:
-    """A section's estimate or, without a section, the drive as described, with the face's cover and support."""
+    """A section's estimate or, without a section, the drive as described at its face."""
     if chainage_m is not None:
         section = load_section(drive, chainage_m)
         return start_from(section.tunnel, shared_estimate(section))

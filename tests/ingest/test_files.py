@@ -1,0 +1,167 @@
+"""Files as people save them give the same records as a clean one, or a message that names the cause."""
+
+import contextlib
+import io
+from datetime import datetime
+
+import pandas as pd
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+import springline as sl
+from springline.ingest import grid
+from springline.ingest.table import read_file
+
+HEADER = "time,chainage_m,target,settlement_mm\n"
+CLEAN = HEADER + "2026-03-14 07:30,1090.5,crown,0\n2026-03-15 07:30,1090.5,left_wall,-1.25\n"
+
+
+def rows(content, name="file.csv", **answers):
+    reading = read_file(name, content if isinstance(content, bytes) else content.encode(), answers)
+    assert not reading.problems
+    return reading.tables[0].rows.reset_index(drop=True)
+
+
+def workbook(**sheets):
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"default_date_format": "dd/mm/yy hh:mm"}) as book:
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(table):
+                sheet.write_row(number, 0, row)
+    return buffer.getvalue()
+
+
+def test_a_clean_file():
+    table = rows(CLEAN)
+    assert table["time"].tolist() == [datetime(2026, 3, 14, 7, 30), datetime(2026, 3, 15, 7, 30)]
+    assert table[["chainage_m", "settlement_mm"]].to_numpy().tolist() == [[1090.5, 0], [1090.5, -1.25]]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", " , "),
+        "Readings, week 11\n\n" + CLEAN + "\n,,,\n",
+        CLEAN.replace("\n2026-03-15", "\n" + HEADER + "2026-03-15"),
+        CLEAN.replace(HEADER, "Date,Chainage (m),POINT,Settlement [mm]\n").replace("left_wall", "Left Wall"),
+        CLEAN.replace(HEADER, "time,chainage,target,settlement\n,m,,cm\n").replace("-1.25", "-0.125"),
+        CLEAN.replace("2026-03-14", "14.03.2026").replace("2026-03-15", "15.03.2026"),
+        CLEAN.replace("2026-03-14 07:30", "3/14/2026 7:30 AM").replace(
+            "2026-03-15 07:30", "3/15/2026 7:30 AM"
+        ),
+        CLEAN.replace("time,", "date,time,").replace(" 07", ",07"),
+        CLEAN.replace("1090.5", "K1+090.5").replace("-1.25", "−1.25"),
+        CLEAN.replace("1090.5", '"1,090.5"'),
+    ],
+)
+def test_saved_another_way(saved):
+    pd.testing.assert_frame_equal(rows(saved), rows(CLEAN))
+
+
+def test_a_workbook_with_typed_and_text_cells():
+    table = [
+        ["Section 1090"],
+        HEADER.strip().split(","),
+        [datetime(2026, 3, 14, 7, 30), 1090.5, "crown", 0],
+        ["2026-03-15 07:30", "1090,5", "left_wall", -1.25],
+    ]
+    pd.testing.assert_frame_equal(rows(workbook(A=table, Empty=[]), "book.xlsx"), rows(CLEAN))
+
+
+def test_a_workbook_may_hold_several_kinds_and_names_a_bad_rows_sheet(upload):
+    sheets = {"Map": [["chainage_m", "gsi"], [5, 40], [9, 140]], "Probes": [["chainage_m", "lugeon"], [5, 2]]}
+    with pytest.raises(sl.InputError, match="Sheet Map, row 3: gsi '140' must be between 0 and 100"):
+        upload(workbook(**sheets), "book.xlsx")
+    assert upload(workbook(**sheets), "book.xlsx", skip_bad_rows=True).kinds == ("mapping", "probes")
+
+
+def test_names_stay_text():
+    table = rows("chainage_m,hole,volume_l\n5,007,1\n5,NA,2\n5,=1+1,3\n5,1.10,4\n")
+    assert table["hole"].tolist() == ["007", "NA", "=1+1", "1.10"]
+
+
+def test_windows_text_keeps_its_letters():
+    text = "chainage_m;formation\n5;Grønnskifer, forvitret på høyre side\n9;Øyegneis med løs bergmasse\n"
+    assert rows(text.encode("cp1252"))["formation"][1] == "Øyegneis med løs bergmasse"
+
+
+def test_units_are_converted_and_dry_is_zero():
+    table = rows(
+        "chainage_m,hole,Inflow (l/s),Water pressure (bar)\n5,A,0.5,12\n5,B,dry,\n5,C,<0.01,\n5,D,,\n"
+    )
+    assert table["inflow_l_min"].tolist()[:3] == [30, 0, 0.6]
+    assert table["inflow_l_min"].isna()[3]
+    assert (table["water_pressure_mpa"][0], table["inflow_bound"][2]) == (1.2, "below")
+
+
+@pytest.mark.parametrize(
+    ("content", "key", "answer", "column", "value"),
+    [
+        ("time,chainage_m\n03/04/2026,5\n", "date_order", "day-first", "time", datetime(2026, 4, 3)),
+        ("time,chainage_m\n03/04/2026,5\n", "date_order", "month-first", "time", datetime(2026, 3, 4)),
+        ("chainage_m;volume_l\n5;1,250\n", "decimal_mark", "comma", "volume_l", 1.25),
+        ("chainage_m;volume_l\n5;1,250\n", "decimal_mark", "point", "volume_l", 1250),
+        ("chainage_m,take\n5,2\n", "unit:take", "m3", "volume_l", 2000),
+        ("chainage_m,gsi,Klasse\n5,40,B\n", "column:Klasse", "support_class", "support_class", "B"),
+    ],
+)
+def test_what_is_ambiguous_is_asked(content, key, answer, column, value):
+    with pytest.raises(sl.InputError) as refusal:
+        rows(content)
+    assert [question.key for question in refusal.value.questions] == [key]
+    assert rows(content, **{key: answer})[column][0] == value
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "No header"),
+        (HEADER, "no rows"),
+        ("time,target,settlement_mm\n2026-03-14,crown,1\n", "no column for chainage_m"),
+        ('chainage_m,formation\n5,"Gneiss\n9,Shale\n12,Shale\n', "quotation mark"),
+        ("chainage_m,gsi,GSI\n5,40,45\n", "More than one column"),
+    ],
+)
+def test_a_file_that_cannot_be_used_says_why(content, cause):
+    with pytest.raises(sl.InputError, match=cause):
+        rows(content)
+
+
+def test_too_many_rows_are_refused(monkeypatch):
+    monkeypatch.setattr(grid, "MAX_ROWS", 10)
+    with pytest.raises(sl.InputError, match="limits"):
+        rows("chainage_m,gsi\n" + "5,40\n" * 200)
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 10**7), st.integers(-99_999, 99_999)), min_size=1, max_size=6),
+    st.sampled_from([",.", ";,", ";.", "\t,", "\t.", "|."]),
+    st.sampled_from(["%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M"]),
+    st.permutations(HEADER.strip().split(",")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_records_in_a_random_layout_read_back_the_same(numbers, marks, date_format, order, encoding):
+    table = pd.DataFrame(numbers, columns=["chainage_m", "settlement_mm"]) / 100
+    table = table.assign(
+        target="crown", time=pd.date_range("2026-03-13 09:15", periods=len(table), freq="7h")
+    )
+    text = table[order].to_csv(index=False, sep=marks[0], decimal=marks[1], date_format=date_format)
+    pd.testing.assert_frame_equal(rows(text.encode(encoding))[order], table[order], check_dtype=False)
+
+
+@given(
+    st.integers(0, len(CLEAN)),
+    st.integers(0, 30),
+    st.binary(max_size=12),
+    st.sampled_from(["csv", "xlsx", "toml"]),
+)
+def test_damage_gives_an_input_error_or_a_whole_import(site, upload, start, length, noise, suffix):
+    data, before = CLEAN.encode(), site.revision
+    with contextlib.suppress(sl.InputError):
+        before += upload(data[:start] + noise + data[start + length :], f"file.{suffix}").changes_the_site
+    assert site.revision == before

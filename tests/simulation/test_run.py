@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+import springline as sl
+from cases import case, lined_case
+from springline.fem import equilibrium
+
+
+def test_movement_builds_up_to_the_final_value():
+    run = sl.simulate(lined_case(gsi=35, k=1.2))
+    crown = run.profile[run.profile["target"] == "crown"].set_index("face_distance_m")["settlement_mm"]
+    final = run.final.loc["crown", "settlement_mm"]
+    assert run.model == "2d"
+    assert crown.is_monotonic_increasing
+    assert crown.iloc[0] < 0.01 * final < 0.2 * final < crown[0.0] < 0.5 * final
+    assert crown.iloc[-1] == pytest.approx(final, rel=0.005)
+
+
+def test_the_two_sides_mirror_each_other():
+    final = sl.simulate(case("horseshoe", 10, 8, cover_m=100, gsi=50, k=1.5)).final
+    assert final.loc["left_wall", "lateral_mm"] == -final.loc["right_wall", "lateral_mm"] > 0
+    assert final.loc["crown", "settlement_mm"] > 0 > final.loc["invert", "settlement_mm"]
+
+
+def test_the_surrogate_answers_inside_its_domain():
+    fast, exact = (sl.simulate(lined_case(gsi=45, k=0.8), model) for model in ("surrogate", "2d"))
+    assert fast.model == "surrogate"
+    assert np.abs(fast.final - exact.final).max(axis=None) < 0.05 * exact.final.abs().max(axis=None)
+
+
+def test_the_solver_answers_outside_it_and_says_so():
+    run = sl.simulate(case("d", 6, 15, cover_m=100, gsi=60), "surrogate")
+    assert run.model == "2d"
+    assert "does not cover" in run.notes[0]
+
+
+def test_thicker_lining_moves_less():
+    crowns = [
+        sl.simulate(lined_case(gsi=30, shotcrete_thickness_m=t)).final.iloc[0, 0] for t in (0, 0.1, 0.3)
+    ]
+    assert crowns[0] > crowns[1] > crowns[2]
+
+
+def test_soil_without_support_collapses():
+    with pytest.raises(sl.CollapseError):
+        sl.simulate(case(cover_m=15, modulus_mpa=200, cohesion_mpa=0.01, friction_deg=25))
+
+
+def test_an_unfinished_run_gives_no_number(monkeypatch):
+    monkeypatch.setattr(equilibrium, "_SWEEPS", [2])
+    with pytest.raises(sl.ConvergenceError):
+        sl.simulate(lined_case(gsi=30))
+
+
+@pytest.mark.parametrize(
+    ("tunnel", "named"),
+    [(case(gsi=40), "cover_m"), (case(cover_m=90), "gsi"), (case(cover_m=90, gsi=(20, 40)), "single value")],
+)
+def test_an_incomplete_case_names_what_it_lacks(tunnel, named):
+    with pytest.raises(sl.InputError, match=named):
+        sl.simulate(tunnel)
