@@ -57,6 +57,8 @@ def test_a_clean_file():
         CLEAN.replace("time,", "date,time,").replace(" 07", ",07"),
         CLEAN.replace("1090.5", "K1+090.5").replace("-1.25", "−1.25"),
         CLEAN.replace("1090.5", '"1,090.5"'),
+        CLEAN.replace("1090.5", "１０９０．５").replace("crown", "ｃｒｏｗｎ"),
+        CLEAN + "Maximum,,,0\n",
     ],
 )
 def test_saved_another_way(saved):
@@ -78,6 +80,24 @@ def test_a_workbook_may_hold_several_kinds_and_names_a_bad_rows_sheet(upload):
     with pytest.raises(sl.InputError, match="Sheet Map, row 3: gsi '140' must be between 0 and 100"):
         upload(workbook(**sheets), "book.xlsx")
     assert upload(workbook(**sheets), "book.xlsx", skip_bad_rows=True).kinds == ("mapping", "probes")
+
+
+@pytest.mark.parametrize("last", ["Total,,300", ",Sum:,300", "5,Total,300", "10,Total,300", "5,Average,150"])
+def test_a_row_of_totals_is_left_out_with_a_note(upload, last):
+    result = upload(f"chainage_m,hole,volume_l\n5,A,100\n5,B,200\n{last}\n")
+    assert (result.added, result.flags) == (2, ("Totals and averages are left out: row 4.",))
+
+
+def test_a_screen_with_only_its_total_keeps_it():
+    table = rows("chainage_m,hole,volume_l\n5,A,100\n17,Total,900\n")
+    assert table.loc[table["hole"].isna(), "volume_l"].tolist() == [900]
+
+
+def test_a_sum_without_a_label_is_asked_about():
+    content = "chainage_m,volume_l\n10,100\n20,250\n30,350\n"
+    with pytest.raises(sl.InputError, match="Row 4 equals the sum"):
+        rows(content)
+    assert [len(rows(content, **{"row:4": answer})) for answer in ("ignore", "keep")] == [2, 3]
 
 
 def test_names_stay_text():

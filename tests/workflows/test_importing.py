@@ -57,12 +57,15 @@ def test_records_may_come_before_the_tunnel_file(site, upload):
 
 def test_with_two_drives_a_file_must_name_one(site, upload):
     upload('name = "East"', "east.toml")
-    upload('name = "West"', "west.toml")
+    upload('name = "West\u00a0adit"\ndirection = "Decreasing"', "west.toml")
     with pytest.raises(sl.InputError, match="East, West"):
         upload(MAPPING)
-    upload(MAPPING, drive="west")
+    upload(MAPPING, drive="west adit")
     upload("drive,chainage_m,gsi\nEAST,5,70\n")
-    assert sl.records(site, "mapping").set_index("drive")["gsi"].to_dict() == {"East": 70, "West": 40}
+    assert sl.records(site, "mapping").set_index("drive")["gsi"].to_dict() == {
+        "East": 70,
+        "West\u00a0adit": 40,
+    }
 
 
 def test_a_preview_is_exact_and_stores_nothing(site):

@@ -14,6 +14,7 @@ from springline.ingest.times import parse_times
 from springline.tunnel.targets import standard_name
 
 _NO_VALUE = ["", "-", "--", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none"]
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _BOUNDS = {"<": "below", "≤": "below", ">": "above", "≥": "above"}
 
 
@@ -27,7 +28,9 @@ class Parsed:
 
 
 def clean(texts: pd.Series) -> pd.Series:
-    return texts.astype("str").str.replace("[\\s\u00a0\u202f\u2009\u3000]+", " ", regex=True).str.strip()
+    texts = texts.astype("str").str.replace("[\\s\u00a0\u202f\u2009\u3000]+", " ", regex=True).str.strip()
+    wide = texts.str.contains("[！-～]")
+    return texts.mask(wide, texts[wide].str.translate(_FROM_FULL_WIDTH))
 
 
 def parse_column(texts: pd.Series, column: Column, *, mark: str, answers: Answers) -> Parsed:

@@ -33,7 +33,7 @@ def merge_repeats(kind: Kind, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[Ro
 
 def find_oddities(kind: Kind, rows: pd.DataFrame) -> list[str]:
     """One sentence per kind of oddity, with the rows that have it."""
-    return [f"{what}: {_places(rows.index[odd])}." for what, odd in _oddities(kind, rows) if odd.any()]
+    return [f"{what}: {listed_rows(rows.index[odd])}." for what, odd in _oddities(kind, rows) if odd.any()]
 
 
 def _oddities(kind: Kind, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
@@ -65,7 +65,7 @@ def _steps_back(rows: pd.DataFrame) -> pd.Series:
     return (steps * forwards < 0).reindex(rows.index)
 
 
-def _places(index: pd.Index) -> str:
+def listed_rows(index: pd.Index) -> str:
     places = [f"{row} of {sheet}" if sheet else str(row) for sheet, row in index[:_LISTED_ROWS]]
     more = f" and {len(index) - _LISTED_ROWS:,} more" if len(index) > _LISTED_ROWS else ""
     return f"{'rows' if len(index) > 1 else 'row'} {', '.join(places)}{more}"

@@ -11,10 +11,13 @@ from springline.core.kinds import Kind
 from springline.core.quantities import QUANTITIES
 from springline.ingest.answers import Answers
 from springline.ingest.cells import clean, parse_column
+from springline.ingest.checks import listed_rows
 from springline.ingest.grid import Grid, read_grids
 from springline.ingest.layout import Layout, find_layout
 from springline.ingest.numbers import decimal_mark
+from springline.ingest.summaries import is_summary_label, without_summaries
 
+_FREE_TEXT = ("formation", "support_class", "stop_reason")  # Here Max or Minimum may be a real value.
 _BLANK = {"number": "float64", "integer": "float64", "text": "str", "time": "datetime64[us]"}
 
 
@@ -43,9 +46,12 @@ def read_file(file_name: str, data: bytes, given: Mapping[str, str] | None = Non
         if (layout := find_layout(grid, answers)) is None:
             strangers += [grid.sheet] if grid.cells.fillna("").ne("").any(axis=None) else []
             continue
-        rows, bad = _read_rows(grid, layout, answers)
+        rows, bad, summaries = _read_rows(grid, layout, answers)
         parts.setdefault(layout.kind.name, []).append(Table(layout.kind, rows))
         problems += bad
+        if len(summaries):
+            places = listed_rows(pd.MultiIndex.from_product([[grid.sheet], summaries]))
+            notes.append(f"Totals and averages are left out: {places}.")
         notes += [f"The column {header} is left out." for header in layout.left_out]
     if not parts:
         raise InputError("No header row was found. It needs chainage_m and the other columns of a template.")
@@ -58,7 +64,9 @@ def read_file(file_name: str, data: bytes, given: Mapping[str, str] | None = Non
     return Reading(tables, problems, notes)
 
 
-def _read_rows(grid: Grid, layout: Layout, answers: Answers) -> tuple[pd.DataFrame, list[RowProblem]]:
+def _read_rows(
+    grid: Grid, layout: Layout, answers: Answers
+) -> tuple[pd.DataFrame, list[RowProblem], pd.Index]:
     kind, index = layout.kind, layout.body.index
     codes, texts = {}, {}
     for number in layout.columns:  # Each distinct text is parsed once.
@@ -90,10 +98,13 @@ def _read_rows(grid: Grid, layout: Layout, answers: Answers) -> tuple[pd.DataFra
     if bounds is not None and "inflow_bound" in rows:
         rows["inflow_bound"] = bounds.fillna(rows["inflow_bound"])
 
-    bad = pd.concat(causes).astype(object).sort_index(kind="stable")
-    rows = rows[filled & ~index.isin(bad.index)].fillna(kind.defaults)
+    may_label = [n for n, column in layout.columns.items() if column.quantity.name not in _FREE_TEXT]
+    labelled = np.any([is_summary_label(texts[n]).to_numpy()[codes[n]] for n in may_label], axis=0)
+    rows, summaries = without_summaries(rows[filled], pd.Series(labelled, index)[filled], grid.sheet, answers)
+    bad = pd.concat(causes).astype(object).sort_index(kind="stable").drop(summaries, errors="ignore")
+    rows = rows[~rows.index.isin(bad.index)].fillna(kind.defaults)
     problems = [RowProblem(row, cause, grid.sheet) for row, cause in bad.items()]
-    return pd.concat({grid.sheet: rows}), problems
+    return pd.concat({grid.sheet: rows}), problems, summaries
 
 
 def _ragged(layout: Layout, filled: pd.Series) -> pd.Series:

@@ -1,5 +1,6 @@
 """A site's drives, and their tunnel files."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,11 +36,15 @@ def drives_in(cursor: Cursor) -> list[StoredDrive]:
 def find_drive(drives: Sequence[StoredDrive], name: str | None) -> StoredDrive | None:
     """The drive of that name, in any letter case. Without a name, the only drive."""
     if name is not None:
-        return next((drive for drive in drives if drive.name.casefold() == name.strip().casefold()), None)
+        return next((drive for drive in drives if _folded(drive.name) == _folded(name)), None)
     if len(drives) > 1:
         question = Question("drive", "Which drive is this for?", tuple(drive.name for drive in drives))
         raise InputError("The site has several drives, and none is named.", questions=[question])
     return drives[0] if drives else None
+
+
+def _folded(name: str) -> list[str]:
+    return unicodedata.normalize("NFKC", name).casefold().split()
 
 
 def save_drive(

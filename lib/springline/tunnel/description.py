@@ -22,6 +22,8 @@ class Table(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _within_limits(cls, value: Any, info: ValidationInfo) -> Any:
+        if info.field_name in ("shape", "direction") and isinstance(value, str):
+            return value.strip().lower()
         quantity = QUANTITIES.get(info.field_name or "")
         if quantity is None or quantity.type != "number" or value is None:
             return value
@@ -47,7 +49,7 @@ class Profile(Table):
     @model_validator(mode="before")
     @classmethod
     def _circle_needs_no_height(cls, data: Any) -> Any:
-        if isinstance(data, dict) and data.get("shape") == "circle":
+        if isinstance(data, dict) and str(data.get("shape")).strip().lower() == "circle":
             return {"height_m": data.get("width_m"), **data}
         return data
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>#+!|~$:&=@-]|(?<=\d)[.)](?= |$)")
 # Links, emoji and arrows are made after escapes are read, so an invisible joiner breaks them up.
 _STILL_ACTIVE = re.compile(
     r"(?<=:)(?=[^\s\d]|\d+:)|(?<=@)|(?<=www)(?=\.)|(?<=[<>~-])(?=[=>-])", re.IGNORECASE
