@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import zipfile
 from datetime import datetime
 
 import pandas as pd
@@ -75,6 +76,48 @@ def test_a_workbook_with_typed_and_text_cells():
     pd.testing.assert_frame_equal(rows(workbook(A=table, Empty=[]), "book.xlsx"), rows(CLEAN))
 
 
+def test_an_open_document_spreadsheet():
+    def row(*cells):
+        typed = "".join(
+            f'<table:table-cell office:value-type="{kind}" office:{field}="{value}"/>'
+            for kind, field, value in cells
+        )
+        return f"<table:table-row>{typed}</table:table-row>"
+
+    def reading(time, target, value):
+        when, where = ("date", "date-value", time), ("float", "value", 1090.5)
+        return row(when, where, ("string", "string-value", target), ("float", "value", value))
+
+    table = row(*(("string", "string-value", name) for name in HEADER.strip().split(",")))
+    table += reading("2026-03-14T07:30:00", "crown", 0) + reading("2026-03-15T07:30:00", "left_wall", -1.25)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="A">{table}</table:table>')
+    pd.testing.assert_frame_equal(rows(buffer.getvalue(), "book.ods"), rows(CLEAN))
+
+
+def test_a_formulas_error_is_not_a_blank(upload):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["chainage_m", "hole", "volume_l"])
+        sheet.write_row(1, 0, [5, "A"])
+        sheet.write_formula(1, 2, "=1/0", value="#DIV/0!")
+    with pytest.raises(sl.InputError, match="row 2: volume_l '#DIV/0!' is not a number"):
+        upload(buffer.getvalue(), "book.xlsx")
+
+
+def test_empty_sheets_are_not_reported_as_records(upload):
+    sheets = {"Map": [["chainage_m", "gsi"], [5, 40]], "Probes": [["chainage_m", "lugeon"]]}
+    assert upload(workbook(**sheets), "book.xlsx").kinds == ("mapping",)
+
+
+def test_a_hole_without_a_round_is_the_same_record_as_in_round_one(site, upload):
+    upload("chainage_m,hole,design_pressure_mpa\n5,A,4\n")
+    assert upload("chainage_m,round,hole,volume_l\n5,1,A,100\n").corrected == 1
+    assert sl.records(site, "grouting")[["design_pressure_mpa", "volume_l"]].to_numpy().tolist() == [[4, 100]]
+
+
 def test_a_workbook_may_hold_several_kinds_and_names_a_bad_rows_sheet(upload):
     sheets = {"Map": [["chainage_m", "gsi"], [5, 40], [9, 140]], "Probes": [["chainage_m", "lugeon"], [5, 2]]}
     with pytest.raises(sl.InputError, match="Sheet Map, row 3: gsi '140' must be between 0 and 100"):
@@ -126,6 +169,7 @@ def test_units_are_converted_and_dry_is_zero():
         ("time,chainage_m\n03/04/2026,5\n", "date_order", "month-first", "time", datetime(2026, 3, 4)),
         ("chainage_m;volume_l\n5;1,250\n", "decimal_mark", "comma", "volume_l", 1.25),
         ("chainage_m;volume_l\n5;1,250\n", "decimal_mark", "point", "volume_l", 1250),
+        ("chainage_m,RQD\n5,0.75\n", "scale:rqd_pct", "fraction", "rqd_pct", 75),
         ("chainage_m,take\n5,2\n", "unit:take", "m3", "volume_l", 2000),
         ("chainage_m,gsi,Klasse\n5,40,B\n", "column:Klasse", "support_class", "support_class", "B"),
     ],
@@ -150,6 +194,12 @@ def test_what_is_ambiguous_is_asked(content, key, answer, column, value):
 def test_a_file_that_cannot_be_used_says_why(content, cause):
     with pytest.raises(sl.InputError, match=cause):
         rows(content)
+
+
+def test_a_blank_round_below_a_later_one_is_unclear(upload):
+    with pytest.raises(sl.InputError, match="round is blank") as refusal:
+        upload("chainage_m,round,hole,volume_l\n5,1,A,9\n5,,B,9\n5,2,C,9\n5,,D,9\n")
+    assert [problem.row for problem in refusal.value.problems] == [5]
 
 
 def test_too_many_rows_are_refused(monkeypatch):

@@ -42,7 +42,18 @@ def parse_column(texts: pd.Series, column: Column, *, mark: str, answers: Answer
     if quantity.type == "time":
         times = parse_times(texts, answers)
         return Parsed(times, (shown + "is not a date, such as 2026-03-09 07:30").where(filled & times.isna()))
+    if quantity.unit == "%":
+        column = _percent_or_share(texts, column, mark, answers)
     return _numbers(texts.where(filled, ""), column, mark, shown)
+
+
+def _percent_or_share(texts: pd.Series, column: Column, mark: str, answers: Answers) -> Column:
+    """A workbook holds 0.75 in a cell that shows 75%."""
+    if not 0 < parse_numbers(texts, mark).max() <= 1:
+        return column
+    text = f"No {column.quantity.label} in the file is above 1. Is it in percent, or a fraction of 1?"
+    answer = answers.ask(f"scale:{column.quantity.name}", text, ("percent", "fraction"))
+    return Column(column.quantity, 100 if answer == "fraction" else 1)
 
 
 def _texts(texts: pd.Series, quantity: Quantity, shown: pd.Series) -> Parsed:

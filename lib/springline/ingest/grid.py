@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 import clevercsv
 import pandas as pd
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from springline.core.errors import InputError
 from springline.core.files import decode
@@ -84,22 +84,25 @@ def _workbook(data: bytes, *, merged: bool) -> list[Grid]:
             if unpacked > MAX_UNPACKED_MB * 2**20:
                 raise InputError(f"The workbook unpacks to more than {MAX_UNPACKED_MB} MB. Save it as CSV.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [_sheet(book.get_sheet_by_name(name, load_merged_cells=merged)) for name in book.sheet_names]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=merged) for name in book.sheet_names)
+        return [_sheet(sheet, merged=merged) for sheet in sheets]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"The workbook cannot be opened: {error}.") from None
 
 
-def _sheet(sheet: CalamineSheet) -> Grid:
+def _sheet(sheet: CalamineSheet, *, merged: bool) -> Grid:
     last_row, last_column = sheet.end or (0, 0)
     _check_size(last_row + 1, last_column + 1)
-    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+    for (top, left), (bottom, _) in (merged and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1]:  # A cell merged downwards holds for each of its rows.
             row[left : left + 1] = rows[top][left : left + 1]
     return Grid(_numbered(rows), sheet=sheet.name)
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, date | time):
         return cell.isoformat()
     if isinstance(cell, int | float) and not isinstance(cell, bool):

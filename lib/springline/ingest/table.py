@@ -59,9 +59,10 @@ def read_file(file_name: str, data: bytes, given: Mapping[str, str] | None = Non
         answers.ask(f"sheet:{sheet}", f"The sheet {sheet} has no known header. Leave it out?", ["ignore"])
     answers.require_all()
     tables = [Table(same[0].kind, pd.concat([table.rows for table in same])) for same in parts.values()]
-    if not problems and all(table.rows.empty for table in tables):
+    filled = [table for table in tables if len(table.rows)]
+    if not problems and not filled:
         raise InputError("The file has a header but no rows.")
-    return Reading(tables, problems, notes)
+    return Reading(filled or tables, problems, notes)
 
 
 def _read_rows(
@@ -101,10 +102,21 @@ def _read_rows(
     may_label = [n for n, column in layout.columns.items() if column.quantity.name not in _FREE_TEXT]
     labelled = np.any([is_summary_label(texts[n]).to_numpy()[codes[n]] for n in may_label], axis=0)
     rows, summaries = without_summaries(rows[filled], pd.Series(labelled, index)[filled], grid.sheet, answers)
+    if kind.name == "grouting":
+        rows, unsure = _with_rounds(rows)
+        causes.append(unsure)
     bad = pd.concat(causes).astype(object).sort_index(kind="stable").drop(summaries, errors="ignore")
     rows = rows[~rows.index.isin(bad.index)].fillna(kind.defaults)
     problems = [RowProblem(row, cause, grid.sheet) for row, cause in bad.items()]
     return pd.concat({grid.sheet: rows}), problems, summaries
+
+
+def _with_rounds(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """A hole without a round is in the first, unless it may just repeat a later round above it."""
+    blank = rows["round"].isna() & rows["hole"].notna()
+    unsure = blank & (rows["round"].ffill() > 1)
+    causes = pd.Series("round is blank, below a row of a later round", rows.index[unsure])
+    return rows.assign(round=rows["round"].mask(blank, 1)), causes
 
 
 def _ragged(layout: Layout, filled: pd.Series) -> pd.Series:
