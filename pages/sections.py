@@ -51,7 +51,7 @@ show = st.info if estimate.usable else st.warning
 show(f"**{HEADLINES[estimate.verdict]}.** {plain(estimate.message)}")
 
 movement, *parameters = st.columns(4)
-where = f"{spoken(largest['target'])}, {largest['time']:%d %b %Y}"
+where = f"{spoken(largest['target'])}, {largest['read_at']:%d %b %Y}"
 movement.metric(
     "Largest movement",
     f"{abs(largest['value_mm']):.1f} mm",

@@ -8,6 +8,7 @@ from springline.charts import theme
 from springline.charts.profile import cross_section
 from springline.charts.theme import BLUE, GREY, ORANGE, SKY, VERMILION, axis, text, trace
 from springline.core.quantities import QUANTITIES
+from springline.core.wording import rounded
 from springline.grouting.screens import QUADRANTS
 from springline.tunnel.description import Profile
 
@@ -27,7 +28,7 @@ def face_map(profile: Profile | None, holes: pd.DataFrame, probes: pd.DataFrame)
         return None
     largest, traces = max(holes["take_l"].fillna(0), default=0) or 1, []
     for number, own in holes.groupby("round"):
-        waiting = own["take_l"].isna()
+        waiting = ~own["pumped"]
         marker = {
             "color": theme.round_colour(number),
             "size": (7 + 23 * np.sqrt(own["take_l"] / largest)).fillna(11).tolist(),
@@ -69,7 +70,7 @@ def _inflow(row: pd.Series) -> str:
 
 def _about(row: pd.Series) -> str:
     outcome = [f"{row.take_l:,.0f} l" if pd.notna(row.take_l) else "", _STOPS.get(row.stop_reason, "")]
-    take = ", ".join(filter(None, outcome)) or "not grouted yet"
+    take = ", ".join(filter(None, outcome)) or ("in the total" if row.pumped else "not grouted yet")
     return f"Hole {_name(row)}<br>{_inflow(row)}<br>Take: {take}"
 
 
@@ -83,7 +84,8 @@ def hole_forecast(forecast: pd.DataFrame, actual: pd.DataFrame) -> go.Figure:
     bars = theme.range_bars(forecast["p10"], forecast["p50"], forecast["p90"], BLUE)
     expected = {"marker": {"color": BLUE}, "error_y": bars, "name": "Forecast, 80% range", "hovertext": hover}
     traces = [trace(names, forecast["p50"], mode="markers", **expected)]
-    if len(taken := actual.dropna(subset="take_l")):
+    taken = actual[actual["take_l"].notna() & actual["hole"].fillna("all").isin(forecast["hole"])]
+    if len(taken):
         marker = {"color": ORANGE, "symbol": "diamond", "size": 9}
         names, hover = list(map(text, taken["hole"].fillna("all"))), list(map(_about, taken.itertuples()))
         traces.append(
@@ -101,7 +103,7 @@ def takes_by(holes: pd.DataFrame, group: str) -> go.Figure | None:
     for key, own in holes.dropna(subset="take_l").groupby(group):
         name = {"quadrant": QUADRANTS.get(key), "zone": key, "round": f"Round {key}"}[group]
         colour = theme.round_colour(key) if group == "round" else GREY
-        label = f"{name}<br>{own['take_l'].sum() / 1000:,.1f} m³"
+        label = f"{name}<br>{rounded(own['take_l'].sum() / 1000, 3)} m³"
         box = {"type": "box", "name": label, "y": own["take_l"].round().tolist(), "boxmean": True}
         traces.append(box | {"marker": {"color": colour, "size": 3}, "hoverinfo": "y", "showlegend": False})
     if not traces:

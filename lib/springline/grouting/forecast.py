@@ -17,6 +17,7 @@ from springline.grouting.setting import Setting, hole_counts
 Verdict: TypeAlias = Literal["ok", "early", "cannot-tell"]
 SETTLED_SCREENS = 3
 _SAMPLES = 4000
+_OVERRUN = 1.2
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ class GroutForecast:
 def forecast(setting: Setting, *, volume_limit_l: float | None) -> GroutForecast:
     history, holes = setting.history, setting.holes
     stopped = history["stop_reason"] == "volume"
-    limit = volume_limit_l or np.nan_to_num(
-        history.loc[stopped & history["hole"].notna(), "take_l"].max(), nan=np.inf
-    )
+    limit = volume_limit_l or _apparent_limit(history.dropna(subset="hole"))
     censored = history["hole"].notna() & (
         stopped | (history["stop_reason"].isna() & (history["take_l"] >= limit))
     )
@@ -64,6 +63,12 @@ def forecast(setting: Setting, *, volume_limit_l: float | None) -> GroutForecast
         drilled=setting.drilled,
         notes=_notes(setting, int(censored.sum()), usual_mix if mix.isna().any() else None),
     )
+
+
+def _apparent_limit(holes: pd.DataFrame) -> float:
+    """The largest take that stopped on volume, unless other holes were allowed to go well past it."""
+    largest = holes.loc[holes["stop_reason"] == "volume", "take_l"].max()
+    return float(largest) if holes["take_l"].max() <= _OVERRUN * largest else np.inf
 
 
 def _draw(mean: Array, covariance: Array, records: int, rng: np.random.Generator) -> Array:
@@ -104,7 +109,9 @@ def _verdict(setting: Setting) -> tuple[Verdict, str]:
 
 def _notes(setting: Setting, censored: int, assumed_mix: float | None) -> tuple[str, ...]:
     holes = int(hole_counts(setting.holes).sum())
+    converted = setting.history["volume_l"].isna().any()
     notes = {
+        "Where only cement is recorded, litres are worked out from it and the mix.": converted,
         f"The round is not drilled yet. The forecast assumes about {holes} holes.": not setting.drilled,
         f"It leaves out {counted(setting.blocked, 'blocked hole')}.": setting.blocked,
         f"The take of {counted(censored, 'hole')} stopped at the volume limit counts as a minimum.": censored,

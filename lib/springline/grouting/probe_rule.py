@@ -20,13 +20,13 @@ def probe_decision(probes: pd.DataFrame, limits: Grouting) -> tuple[bool | None,
     if not stated:
         return (
             None,
-            f"The probe holes give {inflow.sum():.3g} l/min in total. The tunnel file sets no probe limit.",
+            f"The probe holes give {_litres(inflow.sum())} in total. The tunnel file sets no probe limit.",
         )
     for where, limit, low, _ in stated:
         if round(low, 6) > limit:
             return (
                 True,
-                f"The probe holes call for grouting: {low:,.1f} l/min {where}, over the limit of {limit:g}.",
+                f"The probe holes call for grouting: {_litres(low)} {where}, over the limit of {limit:g}.",
             )
     if (
         inflow.isna().any()
@@ -36,5 +36,10 @@ def probe_decision(probes: pd.DataFrame, limits: Grouting) -> tuple[bool | None,
         return None, "Some probe holes have no exact inflow, so the limits cannot be checked."
     return (
         False,
-        f"The probe holes are within the contract's limits, with {inflow.sum():,.1f} l/min in total.",
+        f"The probe holes are within the contract's limits, with {_litres(inflow.sum())} in total.",
     )
+
+
+def _litres(inflow_l_min: float) -> str:
+    """As recorded, because a rounded inflow can seem to lie on the wrong side of its limit."""
+    return f"{round(inflow_l_min, 3):,g} l/min"

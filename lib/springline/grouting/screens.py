@@ -6,38 +6,43 @@ import numpy as np
 import pandas as pd
 
 from springline.grouting.mix import USUAL_WATER_CEMENT_RATIO, cement_kg_per_litre
-from springline.tunnel.description import Tunnel
+from springline.tunnel.description import Profile
 
 QUADRANTS = {1: "Upper right", 2: "Upper left", 3: "Lower left", 4: "Lower right"}
 ZONES = 4
-_SAME_FACE_M = 2.0
+SAME_FACE_M = 2.0
 
 
 @dataclass(frozen=True)
 class Screens:
     """Every row has a `screen`. `chainages` gives each screen's place, in the order of the drive.
+    `sign` is +1 where chainage rises from screen to screen, and -1 where it falls.
 
-    `holes` also has `round`, `take_l` (from cement where no volume was recorded), `quadrant` and `zone`.
+    `holes` also has `round`, `take_l` (from cement where no volume was recorded), `pumped`, `quadrant`
+    and `zone`.
     """
 
     holes: pd.DataFrame
     probes: pd.DataFrame
     chainages: pd.Series
+    sign: int
 
     @classmethod
-    def of(cls, grouting: pd.DataFrame, probes: pd.DataFrame, tunnel: Tunnel) -> "Screens":
-        numbers = _screen_numbers(pd.concat([grouting, probes], ignore_index=True), tunnel.sign)
+    def of(
+        cls, grouting: pd.DataFrame, probes: pd.DataFrame, profile: Profile | None, *, sign: int
+    ) -> "Screens":
+        numbers = _screen_numbers(pd.concat([grouting, probes], ignore_index=True), sign)
         holes = grouting.assign(
             screen=numbers[: len(grouting)], round=grouting["round"].fillna(1).astype(int)
         )
         probes = probes.assign(screen=numbers[len(grouting) :])
-        chainages = _places(holes).combine_first(_places(probes)).sort_values(ascending=tunnel.sign > 0)
+        chainages = _places(holes).combine_first(_places(probes)).sort_values(ascending=sign > 0)
         per_litre = cement_kg_per_litre(holes["water_cement_ratio"].fillna(USUAL_WATER_CEMENT_RATIO))
         holes["take_l"] = holes["volume_l"].fillna(holes["cement_kg"] / per_litre)
+        holes["pumped"] = _pumped(holes, stated_round=grouting["round"].notna())
         holes = _without_double_counts(holes, stated_round=grouting["round"].notna())
-        return cls(
-            holes.assign(quadrant=_quadrants(holes, tunnel), zone=_zones(holes, chainages)), probes, chainages
-        )
+        holes = holes.assign(quadrant=_quadrants(holes, profile), zone=_zones(holes, chainages))
+        return cls(holes, probes, chainages, sign)
 
     def rounds(self, screen: int) -> list[int]:
         return sorted(map(int, self.holes.loc[self.holes["screen"] == screen, "round"].unique()))
@@ -45,7 +50,7 @@ class Screens:
     def waiting_rounds(self, screen: int) -> list[int]:
         """The rounds with holes that are drilled and not yet grouted."""
         own = self.holes[self.holes["screen"] == screen]
-        return sorted(map(int, own.loc[own["take_l"].isna() & own["stop_reason"].isna(), "round"].unique()))
+        return sorted(map(int, own.loc[~own["pumped"], "round"].unique()))
 
     def probes_at(self, screen: int) -> pd.DataFrame:
         return self.probes[self.probes["screen"] == screen]
@@ -70,7 +75,7 @@ def _places(rows: pd.DataFrame) -> pd.Series:
 def _screen_numbers(rows: pd.DataFrame, sign: int) -> np.ndarray:
     """A row without a number joins the screen at its face. Faces without any take the next free number."""
     advance = (sign * rows["chainage_m"]).sort_values()
-    face = (advance.diff() > _SAME_FACE_M).cumsum().reindex(rows.index)
+    face = (advance.diff() > SAME_FACE_M).cumsum().reindex(rows.index)
     numbers = rows["screen"].groupby(face).first().astype(float)
     taken, last = set(rows["screen"].dropna()), 0
     for index, number in numbers.items():
@@ -84,6 +89,16 @@ def _screen_numbers(rows: pd.DataFrame, sign: int) -> np.ndarray:
     return rows["screen"].astype(float).fillna(face.map(numbers)).to_numpy(int)
 
 
+def _pumped(holes: pd.DataFrame, *, stated_round: pd.Series) -> pd.Series:
+    """A hole with no outcome of its own is grouted too, if only the total of its round or screen was kept."""
+    own = holes["take_l"].notna() | holes["stop_reason"].notna()
+    total = holes["hole"].isna() & holes["take_l"].notna()
+    of_round = (total & stated_round).groupby([holes["screen"], holes["round"]]).transform("any")
+    of_screen = (total & ~stated_round).groupby(holes["screen"]).transform("any")
+    itemised = (own & ~total).groupby(holes["screen"]).transform("any")
+    return own | of_round | (of_screen & ~itemised)
+
+
 def _without_double_counts(holes: pd.DataFrame, *, stated_round: pd.Series) -> pd.DataFrame:
     """Drop a total where its own holes carry the takes."""
     itemised = holes["hole"].notna() & holes["take_l"].notna()
@@ -93,9 +108,9 @@ def _without_double_counts(holes: pd.DataFrame, *, stated_round: pd.Series) -> p
     return holes[holes["hole"].notna() | ~in_round.where(stated_round, in_screen)]
 
 
-def _quadrants(holes: pd.DataFrame, tunnel: Tunnel) -> pd.Series:
+def _quadrants(holes: pd.DataFrame, profile: Profile | None) -> pd.Series:
     """A hole on a dividing line goes to the quadrant that follows it clockwise."""
-    middle = tunnel.profile.height_m / 2 if tunnel.profile else (holes["y_m"].min() + holes["y_m"].max()) / 2
+    middle = profile.height_m / 2 if profile else (holes["y_m"].min() + holes["y_m"].max()) / 2
     turn = np.degrees(np.arctan2(holes["y_m"] - middle, holes["x_m"])).round(6)
     return ((np.ceil(turn / 90) - 1) % 4 + 1).astype("Int64")
 

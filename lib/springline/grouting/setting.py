@@ -7,12 +7,11 @@ import pandas as pd
 
 from springline.core.errors import InputError
 from springline.grouting.screens import Screens
-from springline.tunnel.description import Tunnel
 
 MAX_HISTORY = 600
 MAX_ROUND_HOLES = 500
 USUAL_HOLES = 20
-_OUTCOMES = ["take_l", "volume_l", "cement_kg", "pressure_mpa", "duration_h", "stop_reason"]
+_OUTCOMES = ["take_l", "volume_l", "cement_kg", "pressure_mpa", "duration_h", "stop_reason", "pumped"]
 _CARRIED_OVER = ["hole", "x_m", "y_m", "length_m", "design_pressure_mpa", "water_cement_ratio", "holes"]
 
 
@@ -28,19 +27,17 @@ class Setting:
     blocked: int
 
 
-def setting_for(
-    screens: Screens, mapping: pd.DataFrame, tunnel: Tunnel, *, screen: int, round: int
-) -> Setting:
-    chainage = _chainage(screens, screen, tunnel.sign)
-    every = screens.holes
+def setting_for(screens: Screens, mapping: pd.DataFrame, *, screen: int, round: int) -> Setting:
+    every, sign = _with_hole_counts(screens.holes), screens.sign
+    chainage = _chainage(screens, screen, sign)
     own = every[(every["screen"] == screen) & (every["round"] == round)]
     if len(own) > MAX_ROUND_HOLES:
         raise InputError(f"The round has {len(own):,} holes, and a forecast takes {MAX_ROUND_HOLES}.")
-    start = own["time"].min()
-    behind = tunnel.sign * (every["screen"].map(screens.chainages) - chainage) < 0
+    start = _start(own, every)
+    behind = sign * (every["screen"].map(screens.chainages) - chainage) < 0
     earlier = _by(every[behind | ((every["screen"] == screen) & (every["round"] < round))], start)
-    earlier = earlier.iloc[np.lexsort((earlier["round"], tunnel.sign * earlier["chainage_m"]))]
-    holes = (
+    earlier = earlier.iloc[np.lexsort((earlier["round"], sign * earlier["chainage_m"]))]
+    holes = _layout(
         own if len(own) else _planned(earlier, round).assign(screen=screen, round=round, chainage_m=chainage)
     )
     blocked = earlier["stop_reason"] == "blocked"
@@ -48,10 +45,28 @@ def setting_for(
         holes=holes.drop(columns=_OUTCOMES, errors="ignore").reindex(columns=every.columns),
         history=earlier[~blocked & earlier["take_l"].notna()].tail(MAX_HISTORY),
         probes=_by(screens.probes[screens.probes["purpose"] == "probe"], start),
-        mapping=_by(mapping[tunnel.sign * (mapping["chainage_m"] - chainage) <= 0], start),
+        mapping=_by(mapping[sign * (mapping["chainage_m"] - chainage) <= 0], start),
         drilled=len(own) > 0,
         blocked=int(blocked.sum()),
     )
+
+
+def _with_hole_counts(rows: pd.DataFrame) -> pd.DataFrame:
+    """A total that does not say how many holes it had stands for those listed beside it."""
+    listed = rows.groupby(["screen", "round"])["hole"].transform("count")
+    return rows.assign(holes=rows["holes"].fillna(listed.where(rows["hole"].isna() & (listed > 0))))
+
+
+def _layout(rows: pd.DataFrame) -> pd.DataFrame:
+    """A round's holes, without the total that stands for the same holes again."""
+    return rows.dropna(subset="hole") if rows["hole"].notna().any() else rows
+
+
+def _start(own: pd.DataFrame, every: pd.DataFrame) -> pd.Timestamp:
+    """Where only dates are kept, that day's probe holes and mapping came before the pumping."""
+    times = every["time"].dropna()
+    dates_only = (times == times.dt.normalize()).all()
+    return own["time"].min() + pd.Timedelta("23:59:59" if dates_only else 0)
 
 
 def _by(rows: pd.DataFrame, moment: pd.Timestamp) -> pd.DataFrame:

@@ -50,10 +50,10 @@ class FaceLog:
         return np.where(last < 0, np.nan, self.advance_m[last] + fired * step - self.sign * chainage_m)
 
 
-def trend_sign(records: pd.DataFrame) -> int:
-    """+1 if chainage mostly rises with time, -1 if it mostly falls, and 0 if the records do not say."""
-    timed = records.dropna(subset="time").groupby("time")["chainage_m"].median()
-    return int(np.sign(np.sign(np.diff(timed)).sum()))
+def trend_sign(records: pd.DataFrame, by: str = "time", *, least_step_m: float = 0) -> int:
+    """+1 if chainage mostly rises with `by`, -1 if it mostly falls, and 0 if the records do not say."""
+    steps = np.diff(records.dropna(subset=by).groupby(by)["chainage_m"].median())
+    return int(np.sign(np.sign(steps[np.abs(steps) > least_step_m]).sum()))
 
 
 def _longest_advance(advance: Array) -> list[int]:

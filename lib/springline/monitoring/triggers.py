@@ -9,8 +9,12 @@ from springline.tunnel.description import Trigger
 
 
 def largest_movements(latest: pd.DataFrame) -> pd.DataFrame:
-    """Per section, the largest of its latest readings: target, quantity, value_mm and the last time."""
-    values = latest.melt(["chainage_m", "target"], list(MOVEMENTS), "quantity", "value_mm").dropna()
+    """Per section, the largest of its latest readings: target, quantity, value_mm and `read_at`.
+
+    `time` is when any of the section's targets was last read.
+    """
+    dated = latest.rename(columns={"time": "read_at"})
+    values = dated.melt(["chainage_m", "target", "read_at"], list(MOVEMENTS), "quantity", "value_mm").dropna()
     largest = values.loc[values["value_mm"].abs().groupby(values["chainage_m"]).idxmax()].set_index(
         "chainage_m"
     )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from springline.core.errors import InputError
 from springline.core.kinds import KINDS, kind_named
-from springline.grouting.screens import Screens
+from springline.grouting.screens import SAME_FACE_M, Screens
 from springline.monitoring.face import FaceLog, trend_sign
 from springline.store.drives import StoredDrive, find_drive, list_drives
 from springline.store.records import latest_readings, read_records
@@ -47,8 +47,22 @@ class Drive:
         """Without a tunnel file, all that is known is the way that the records run."""
         if self.stored.tunnel_file is not None:
             return parse_tunnel(self.stored.tunnel_file)
-        signs = (trend_sign(self.read(kind)) for kind in ("face_log", "grouting", "probes"))
-        return Tunnel(direction="decreasing" if next(filter(None, signs), 1) < 0 else "increasing")
+        sign = trend_sign(self.read("face_log")) or self._screens_sign
+        return Tunnel(direction="decreasing" if sign < 0 else "increasing")
+
+    @cached_property
+    def _holes(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return self.read("grouting"), self.read("probes")
+
+    @cached_property
+    def _screens_sign(self) -> int:
+        """The way that the screens follow each other, by their times or else their numbers. 0 if unknown."""
+        signs = (
+            trend_sign(rows, by, least_step_m=SAME_FACE_M)
+            for by in ("time", "screen")
+            for rows in self._holes
+        )
+        return next(filter(None, signs), 0)
 
     @cached_property
     def face(self) -> FaceLog:
@@ -60,7 +74,8 @@ class Drive:
 
     @cached_property
     def screens(self) -> Screens:
-        return Screens.of(self.read("grouting"), self.read("probes"), self.tunnel)
+        """The records' own order outranks the tunnel file, or a forecast would learn from later takes."""
+        return Screens.of(*self._holes, self.tunnel.profile, sign=self._screens_sign or self.tunnel.sign)
 
     @cached_property
     def latest_readings(self) -> pd.DataFrame:

@@ -17,5 +17,5 @@ def forecast_grout(
 def forecast_round(drive: Drive, screen: int, round: int) -> GroutForecast:
     if round < 1 or round != int(round):
         raise InputError(f"round must be 1, 2, 3 and so on, not {round}.")
-    setting = setting_for(drive.screens, drive.mapping, drive.tunnel, screen=screen, round=round)
+    setting = setting_for(drive.screens, drive.mapping, screen=screen, round=round)
     return forecast(setting, volume_limit_l=drive.tunnel.grouting.volume_limit_l)

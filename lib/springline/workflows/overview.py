@@ -16,8 +16,9 @@ from springline.workflows.drives import Drive
 
 @dataclass(frozen=True)
 class Overview:
-    """`sections` is indexed by chainage: target, quantity, value_mm, time, status and level (0 below all).
+    """`sections` is indexed by chainage: target, quantity, value_mm, read_at, time, status and level.
 
+    Level 0 is below all triggers.
     `screens` is indexed by screen: chainage_m, inflow_l_min and take_l. `waiting` is the (screen, round)
     at the face that is drilled, or that the probe holes call for, and is not grouted yet.
     """
