@@ -40,8 +40,7 @@ with controls:
     rounds, waiting = screens.rounds(screen), screens.waiting_rounds(screen)
     stages = {n: f"{n}, {'drilled' if n in waiting else 'grouted'}" for n in rounds}
     stages[max(rounds, default=0) + 1] = f"{max(rounds, default=0) + 1}, not drilled"
-    first = min(waiting, default=max(rounds, default=1))
-    number = linked_choice("Grouting round", stages, key="round", default=first)
+    number = linked_choice("Grouting round", stages, key="round", default=screens.current_round(screen))
 
 holes, probes = screens.holes[screens.holes["screen"] == screen], screens.probes_at(screen)
 actual, forecast = holes[holes["round"] == number], cache.grout_forecast(drive, screen, number)

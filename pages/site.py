@@ -9,7 +9,7 @@ from springline.core.errors import InputError
 from springline.tunnel.description import Tunnel
 from springline.tunnel.file import describe, to_toml
 from springline.ui.choices import linked_choice, remember
-from springline.ui.frame import current_site, show_chart
+from springline.ui.frame import WITHIN_A_DRIVE, current_site, show_chart
 from springline.ui.new_site import new_site_form
 from springline.ui.text import plain
 from springline.ui.tunnel_form import tunnel_form
@@ -25,7 +25,7 @@ drives = {drive.name: drive for drive in here.drives}
 options = {name: name for name in drives} | ({} if here.is_demo else {" ": "Add a drive"})
 left, right = st.columns([3, 2], gap="large")
 with left:
-    name = linked_choice("Drive", options, key="drive", default=next(iter(options)))
+    name = linked_choice("Drive", options, key="drive", default=next(iter(options)), resets=WITHIN_A_DRIVE)
     held = drives.get(name)
     tunnel = held.tunnel.model_copy(update={"name": name}) if held else Tunnel()
     # The fields start afresh whenever the stored description changes.

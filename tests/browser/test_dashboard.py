@@ -96,6 +96,40 @@ def test_a_click_on_the_overview_opens_that_section_or_screen(page):
         expect(page.get_by_text("Simulated data")).to_be_visible()
 
 
+def test_back_returns_to_the_page_before(page):
+    page.goto("/grouting")
+    expect(page).to_have_url(re.compile("round=1"))
+    visit(page, "Sections")
+    expect(page).to_have_url(re.compile("section=1283.5"))
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Grouting")
+
+
+def test_a_link_outranks_what_was_chosen_before(page):
+    page.goto("/grouting?drive=South+drive&screen=18&round=2")
+    expect(page.get_by_text("The round is not drilled yet")).to_be_visible()
+    visit(page, "Overview")
+    page.get_by_role("link", name="Open screen 18").click()
+    expect(page.get_by_role("combobox", name="Grouting round")).to_have_value("1, drilled")
+
+    page.goto("/sections?drive=South+drive")
+    expect(page).to_have_url(re.compile("section="))
+    visit(page, "Overview")
+    page.get_by_role("link", name="Open section 1283.5").click()
+    expect(page.get_by_text("This section is over Action")).to_be_visible()
+    visit(page, "What-if")
+    expect(page.get_by_role("combobox", name="Drive")).to_have_value("North drive")
+
+
+def test_a_tablet_shows_whole_figures_and_wide_charts(page):
+    page.set_viewport_size({"width": 820, "height": 1180})
+    page.goto("/grouting")
+    expect(page.locator(".st-key-by-round .main-svg").first).to_be_visible()
+    cut = "box => [box, ...box.querySelectorAll('*')].some(each => each.scrollWidth > each.clientWidth)"
+    assert not metric(page, "Forecast cement").evaluate(cut)
+    assert page.locator(".st-key-by-quadrant").bounding_box()["width"] > 350
+
+
 def test_new_readings_reach_an_open_page_without_a_reload(page, tabs):
     north = {
         name: pd.read_csv(DEMO / name).query("drive == 'North drive'")

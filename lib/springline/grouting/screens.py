@@ -52,6 +52,10 @@ class Screens:
         own = self.holes[self.holes["screen"] == screen]
         return sorted(map(int, own.loc[~own["pumped"], "round"].unique()))
 
+    def current_round(self, screen: int) -> int:
+        """The first round that waits, or else the last."""
+        return min(self.waiting_rounds(screen), default=max(self.rounds(screen), default=1))
+
     def probes_at(self, screen: int) -> pd.DataFrame:
         return self.probes[self.probes["screen"] == screen]
 

@@ -7,6 +7,18 @@ import streamlit as st
 
 Option = TypeVar("Option")
 
+_ONE_ENTRY = """<script>
+history.pushState = (state, title, url) => {
+  const samePage = new URL(url, location).pathname === location.pathname
+  History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url)
+}
+</script>"""
+
+
+def one_history_entry_per_page() -> None:
+    """Streamlit adds an entry for each choice written to the address, and Back would stop at every one."""
+    st.html(_ONE_ENTRY, unsafe_allow_javascript=True)
+
 
 def remember(**choices: object) -> None:
     for key, value in choices.items():
@@ -35,7 +47,7 @@ def linked_choice(
 
     by_text = {str(option): option for option in options}
     value = by_text.get(st.query_params.get(key) or st.session_state.get(f"chosen:{key}", ""), default)
-    if value != default:
+    if value != default or (key in st.query_params and f"chosen:{key}" in st.session_state):
         st.session_state[f"chosen:{key}"] = str(value)
     if st.query_params.get(key) != str(value):
         st.query_params[key] = str(value)

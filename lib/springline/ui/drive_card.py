@@ -63,7 +63,8 @@ def _grouting(drive: Drive, state: Overview) -> None:
         )
         words = f"Screen {screen}, grouting round {forecast.round} {stage}."
         st.info(words + (need if forecast.verdict != "cannot-tell" else ""), icon=":material/water_drop:")
-    _link("grouting", f"Open screen {screen}", drive=drive.name, screen=str(screen))
+    number = drive.screens.current_round(screen)
+    _link("grouting", f"Open screen {screen}", drive=drive.name, screen=str(screen), round=str(number))
 
 
 def _link(page: str, label: str, **choices: str) -> None:

@@ -7,13 +7,23 @@ import streamlit as st
 
 from springline.store.site import Site
 from springline.ui import cache
-from springline.ui.choices import linked_choice
+from springline.ui.choices import linked_choice, one_history_entry_per_page
 from springline.workflows.drives import Drive, drive_names
 from springline.workflows.sites import DEMO, site_names
 
 REFRESH_S = 2
 CHART_CONFIG = {"displayModeBar": False}
-_WITHIN_A_DRIVE = ("section", "screen", "round")
+WITHIN_A_DRIVE = ("section", "screen", "round")
+
+# Streamlit keeps columns side by side down to a phone's width, and cuts off figures that do not fit.
+_STYLE = """<style>
+[data-testid=stMainBlockContainer] { padding: 3.5rem 2.5rem }
+[data-testid=stMetric] :is([data-testid=stMarkdownContainer], p) { white-space: normal }
+@media (max-width: 1200px) {
+  [data-testid=stColumn]:has([data-testid=stMetric]) { min-width: min(13rem, 100%) }
+  [data-testid=stColumn]:has([data-testid=stPlotlyChart]) { min-width: min(22rem, 100%) }
+}
+</style>"""
 
 
 @dataclass(frozen=True)
@@ -29,10 +39,11 @@ class OpenSite:
 
 
 def draw_frame() -> None:
-    st.html("<style>[data-testid=stMainBlockContainer] { padding: 3.5rem 2.5rem }</style>")
+    st.html(_STYLE)
     with st.sidebar:
+        one_history_entry_per_page()
         names = {name: name for name in (DEMO, *site_names())}
-        name = linked_choice("Site", names, key="site", default=DEMO, resets=("drive", *_WITHIN_A_DRIVE))
+        name = linked_choice("Site", names, key="site", default=DEMO, resets=("drive", *WITHIN_A_DRIVE))
     site = cache.site(name)
     revision = site.revision
     drives = [cache.drive(site, drive, revision) for drive in drive_names(site)]
@@ -63,7 +74,7 @@ def choose_drive(default: Drive | None = None) -> Drive:
     if len(drives) < 2:
         return cache.drive(here.site, next(iter(drives), None), here.revision)
     first, names = (default or here.drives[0]).name, {name: name for name in drives}
-    return drives[linked_choice("Drive", names, key="drive", default=first, resets=_WITHIN_A_DRIVE)]
+    return drives[linked_choice("Drive", names, key="drive", default=first, resets=WITHIN_A_DRIVE)]
 
 
 def show_chart(figure: go.Figure, *, key: str, alt: str) -> None:
