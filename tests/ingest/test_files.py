@@ -1,6 +1,7 @@
 """Files as people save them give the same records as a clean one, or a message that names the cause."""
 
 import contextlib
+import csv
 import io
 import zipfile
 from datetime import datetime
@@ -59,6 +60,9 @@ def test_a_clean_file():
         CLEAN.replace("1090.5", "K1+090.5").replace("-1.25", "−1.25"),
         CLEAN.replace("1090.5", '"1,090.5"'),
         CLEAN.replace("1090.5", "１０９０．５").replace("crown", "ｃｒｏｗｎ"),
+        CLEAN.replace(",1090.5", ', "1,090.5"'),
+        CLEAN.replace("\n", "\r").removesuffix("\r"),
+        CLEAN.replace(",0\n", ",0, \n"),
         CLEAN + "Maximum,,,0\n",
     ],
 )
@@ -235,3 +239,13 @@ def test_damage_gives_an_input_error_or_a_whole_import(site, upload, start, leng
     with contextlib.suppress(sl.InputError):
         before += upload(data[:start] + noise + data[start + length :], f"file.{suffix}").changes_the_site
     assert site.revision == before
+
+
+@given(st.text('a,"\n', max_size=40), st.integers(1, 4))
+def test_ragged_rows_are_split_and_numbered_as_the_standard_library_does(body, width):
+    text = "x,y\n" + body
+    cells = grid._cells(text, ",", width)
+    expected = list(csv.reader(io.StringIO(text)))
+    assert cells.index.tolist() == list(range(1, len(expected) + 1))
+    for (_, found), row in zip(cells.iterrows(), expected, strict=True):
+        assert found.dropna().str.strip().tolist() == ([cell.strip() for cell in row] or [""] * width)

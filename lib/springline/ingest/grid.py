@@ -1,14 +1,17 @@
 """A file as grids of text cells, one per sheet, indexed by the row numbers that the user sees."""
 
-import csv
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from datetime import date, time
 from pathlib import PurePath
+from statistics import mode
 
 import clevercsv
 import pandas as pd
+import pyarrow as pa  # type: ignore[import-untyped]
+from pyarrow import csv
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from springline.core.errors import InputError
@@ -37,10 +40,6 @@ def read_grids(file_name: str, data: bytes, encoding: str | None = None) -> list
     return [_delimited(decode(data, encoding))]
 
 
-def _numbered(rows: list) -> pd.DataFrame:
-    return pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1), dtype=object)
-
-
 def _check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS + 100 or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise InputError(
@@ -52,29 +51,62 @@ def _check_size(rows: int, columns: int) -> None:
 def _delimited(text: str) -> Grid:
     if TYPED in text:
         raise InputError("The file is not a table of text. Save it as CSV UTF-8 or as xlsx.")
-    _check_size(text.count("\n"), 0)
-    start = "\n".join(text[:8000].splitlines()[:30])
+    lines = text[:8000].splitlines()[:30]
+    start = "\n".join(lines)
     dialect = clevercsv.Detector().detect(start, delimiters=[",", ";", "\t", "|"]) if start.strip() else None
     delimiter = (dialect and dialect.delimiter) or ","
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = list(map(tuple, reader))
-    except csv.Error as error:
-        raise InputError(f"Row {reader.line_num} cannot be split into cells: {error}.") from None
-    if reader.line_num > len(rows):
-        _refuse_open_quote(rows, delimiter)
-    width = max(map(len, rows), default=0)
-    _check_size(len(rows), width)
-    padded = [row + (None,) * (width - len(row)) for row in rows]
-    return Grid(_numbered(padded), delimiter=delimiter)
+    usual_width = mode([line.count(delimiter) + 1 for line in lines if line] or [1])
+    _check_size(text.count("\n"), usual_width)
+    if quoted := '"' in text:  # A quotation mark opens a cell only right after the delimiter.
+        text = re.sub(rf'([{delimiter}]) +"(?!"[^{delimiter}\r\n])', r'\1"', text)
+    cells = _cells(text, delimiter, usual_width)
+    if quoted:
+        _refuse_open_quote(cells, delimiter)
+    return Grid(cells, delimiter=delimiter)
 
 
-def _refuse_open_quote(rows: list[tuple[str, ...]], delimiter: str) -> None:
+def _cells(text: str, delimiter: str, usual_width: int) -> pd.DataFrame:
+    """The reader takes one width at a time, so rows of other widths are split apart from the rest."""
+    usual, others = _split(text, delimiter, usual_width)
+    rows = pd.RangeIndex(1, len(usual) + len(others) + 1)
+    if not others:
+        return usual.set_axis(rows)
+    odd = pd.DataFrame(others)
+    _check_size(len(rows), max(usual_width, odd["actual_columns"].max()))
+    parts = [usual.set_axis(rows[~rows.isin(odd["number"])])]
+    for width, alike in odd.groupby("actual_columns"):
+        parts.append(_split("\n".join(alike["text"]), delimiter, width)[0].set_axis(alike["number"]))
+    return pd.concat(parts).reindex(rows)
+
+
+def _split(text: str, delimiter: str, width: int) -> tuple[pd.DataFrame, list[csv.InvalidRow]]:
+    """The rows that are empty or have `width` cells, and the others."""
+    data, names, others = text.encode() or b"\n", list(map(str, range(width))), []
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        others.append(row)
+        return "skip"
+
+    table = csv.read_csv(
+        pa.py_buffer(data),
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+    )
+    return table.to_pandas().set_axis(range(width), axis=1), others
+
+
+def _refuse_open_quote(cells: pd.DataFrame, delimiter: str) -> None:
     """A stray quotation mark swallows the rows after it, which would vanish without a word."""
-    width = max(max(map(len, rows)) - 1, 1)
-    for number, row in enumerate(rows, 1):
-        if any(line.count(delimiter) >= width for cell in row for line in cell.split("\n")[1:]):
-            raise InputError(f"Row {number} opens a quotation mark that runs on into the rows below.")
+    whole_row = rf"[\r\n](?:[^\r\n{delimiter}]*[{delimiter}]){{{max(cells.shape[1] - 1, 1)}}}"
+    swallows = cells.apply(lambda column: column.str.contains(whole_row)).any(axis=1)
+    if swallows.any():
+        raise InputError(f"Row {swallows.idxmax()} opens a quotation mark that runs on into the rows below.")
 
 
 def _workbook(data: bytes, *, merged: bool) -> list[Grid]:
@@ -97,7 +129,7 @@ def _sheet(sheet: CalamineSheet, *, merged: bool) -> Grid:
     for (top, left), (bottom, _) in (merged and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1]:  # A cell merged downwards holds for each of its rows.
             row[left : left + 1] = rows[top][left : left + 1]
-    return Grid(_numbered(rows), sheet=sheet.name)
+    return Grid(pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1), dtype="str"), sheet=sheet.name)
 
 
 def _text(cell: object) -> str:

@@ -121,7 +121,7 @@ def _with_rounds(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
 
 def _ragged(layout: Layout, filled: pd.Series) -> pd.Series:
     """Rows whose cells may have slipped into the wrong columns."""
-    beyond = layout.body.iloc[:, layout.width :].fillna("").ne("").any(axis=1)
+    beyond = layout.body.iloc[:, layout.width :].fillna("").apply(clean).ne("").any(axis=1)
     short = layout.body[max(layout.columns)].isna() & filled
     long_cause = "has more cells than the header, as happens with decimal commas in a comma-separated file"
     return pd.concat(
