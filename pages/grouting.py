@@ -95,7 +95,7 @@ if len(takes := screens.comparable_takes()):
             if figure := takes_by(takes, group):
                 show_chart(figure, key=f"by-{group}", alt=f"Take by {group}")
             else:
-                st.info("This needs each hole's place, x_m and y_m.")
+                st.info("This needs each hole's own take, and its place: x_m and y_m.")
 
 with st.expander("Method"):
     st.markdown(METHOD)

@@ -145,6 +145,8 @@ def test_new_readings_reach_an_open_page_without_a_reload(page, tabs):
     upload(page, {"readings.csv": csv(section)})
     expect(metric(watcher, "GSI")).to_have_text(re.compile(r"\d"))
     expect(watcher.get_by_text("This section is over Action")).to_be_visible()
+    visit(page, "Overview")
+    expect(page.get_by_role("link", name="Open section")).to_have_attribute("href", re.compile("site=Live"))
 
 
 def test_a_bad_file_is_explained_and_a_question_can_be_answered(page):

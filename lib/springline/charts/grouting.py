@@ -1,5 +1,7 @@
 """Grout holes on the face, takes by group, and the forecast hole by hole."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -91,10 +93,15 @@ def hole_forecast(forecast: pd.DataFrame, actual: pd.DataFrame) -> go.Figure:
         traces.append(
             trace(names, taken["take_l"], mode="markers", marker=marker, name="Pumped", hovertext=hover)
         )
-    holes = axis("Hole", type="category")
+    holes = axis("Hole", type="category", categoryarray=sorted(traces[0]["x"], key=_counting_order))
     return theme.figure(
         traces, height=400, xaxis=holes, yaxis=axis(_TAKE, rangemode="tozero", tickformat=",~f")
     )
+
+
+def _counting_order(name: str) -> str:
+    """Hole 2 comes before hole 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
 def takes_by(holes: pd.DataFrame, group: str) -> go.Figure | None:

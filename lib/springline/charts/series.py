@@ -37,7 +37,14 @@ def time_series(series: pd.DataFrame, quantity: str, triggers: Sequence[Trigger]
         if (sign * rows["value_mm"]).max() > trigger.displacement_mm / 2
     ]
     movement = axis(QUANTITIES[quantity].title) | theme.headroom(shape["y0"] for shape in shapes)
-    return theme.figure(traces, height=400, xaxis=axis(""), yaxis=movement, shapes=shapes)
+    return theme.figure(traces, height=400, xaxis=_time_axis(rows["time"]), yaxis=movement, shapes=shapes)
+
+
+def _time_axis(times: pd.Series) -> dict:
+    """Round a zero reading alone, Plotly would draw an axis of milliseconds."""
+    margin = pd.Timedelta(days=3)
+    alone = {"range": [times.min() - margin, times.max() + margin]} if times.nunique() == 1 else {}
+    return axis("", **alone)
 
 
 def fitted_curves(series: pd.DataFrame, curves: pd.DataFrame, quantity: str) -> go.Figure:

@@ -7,6 +7,7 @@ from springline.monitoring.triggers import level_reached
 from springline.tunnel.description import Tunnel
 from springline.tunnel.targets import spoken
 from springline.ui import cache
+from springline.ui.frame import current_site
 from springline.ui.text import plain
 from springline.workflows.drives import Drive
 from springline.workflows.overview import Overview
@@ -68,4 +69,6 @@ def _grouting(drive: Drive, state: Overview) -> None:
 
 
 def _link(page: str, label: str, **choices: str) -> None:
-    st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:", query_params=choices)
+    """It names the site too, since it may be opened in a new tab."""
+    address = {"site": current_site().name, **choices}
+    st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:", query_params=address)
