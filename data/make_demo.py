@@ -2,7 +2,7 @@
 
 Usage: python data/make_demo.py
 
-Movement comes from Springline's own 2D solver, and grout take from fracture flow with random scatter.
+Movement comes from Springline's own 3D solver, and grout take from fracture flow with random scatter.
 The demo therefore shows the pages, and proves nothing about accuracy.
 """
 
@@ -63,7 +63,7 @@ def stories() -> list[Story]:
         blasts=np.arange(1000, 1424, 3.0),
         sections=np.arange(1019.5, 1410, 24),
         screens=np.array([1216.0, 1228, 1240]),
-        gsi=lambda at: 48 + 3 * np.sin(at / 23) - 25 * bump(at, 1284, 40),
+        gsi=lambda at: 51 + 3 * np.sin(at / 23) - 27 * bump(at, 1284, 40),
         k=lambda at: 0.9 + 0.3 * bump(at, 1282, 60),
         cover_m=lambda at: 160 + 0.2 * (at - 1000),
         inflow_l_min=lambda at: 0.5 + 3 * bump(at, 1240, 12),
@@ -110,7 +110,7 @@ def readings(story: Story, face: pd.DataFrame, mapped: pd.DataFrame) -> Iterator
     for chainage in story.sections:
         tunnel = local_tunnel(story.tunnel, mapped, chainage)[0]
         truth = {"gsi": story.gsi(chainage), "k": story.k(chainage)}
-        response, _ = respond(Problem.of(tunnel, truth), prefer_surrogate=False)
+        response = respond(Problem.of(tunnel, truth), "3d").movement
         early = face["time"][advance > tunnel.sign * chainage][:6] + 3 * HOUR
         days = np.r_[1:10, 10:45:4] * 24 * HOUR
         times = pd.DatetimeIndex([*early, *(early.iloc[-1].normalize() + 7 * HOUR + days)])

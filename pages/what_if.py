@@ -10,15 +10,15 @@ from springline.charts.series import what_if_curves
 from springline.core.errors import InputError, SolverError
 from springline.core.quantities import QUANTITIES
 from springline.core.wording import chainage, span
-from springline.ground.scenario import GAUGES, Scenario, Start, sensitivity_ranges, what_if
+from springline.ground.scenario import GAUGE_NAMES, Scenario, Start, sensitivity_ranges, what_if
 from springline.ui import cache
 from springline.ui.choices import linked_choice
 from springline.ui.frame import choose_drive, show_chart
 from springline.ui.live_input import live_slider
+from springline.ui.solver_check import solver_check
 from springline.ui.text import empty_page, plain, show_notes
 from springline.workflows.drives import Drive
 
-NAMES = dict(zip(GAUGES, ("Crown settlement", "Wall convergence"), strict=True))
 METHOD = """
 A neural network stands in for the 2D elasto-plastic solver. Outside the cases that it was trained on, or
 close to collapse, the solver itself runs, and the page says so. Movement is the total, with what happens
@@ -44,7 +44,7 @@ def explore(start: Start, before: Scenario | None, key: str) -> None:
     except SolverError as error:
         st.error(f"**At GSI {gsi:g} and K {k:g} the model has no movement to show.** {plain(error)}")
         return
-    for column, (target, name) in zip(st.columns(2), NAMES.items(), strict=True):
+    for column, (target, name) in zip(st.columns(2), GAUGE_NAMES.items(), strict=True):
         seen = f"A survey would see {span(now.surveyed_mm[target], 'mm')}"
         about = f"In total. A survey starts {start.zero_distance_m:.1f} m behind the face."
         column.metric(name, span(now.final_mm[target], "mm"), delta_description=seen, help=about, border=True)
@@ -54,9 +54,10 @@ def explore(start: Start, before: Scenario | None, key: str) -> None:
         figure = deformed_profile(start.case.profile, now.outline, before.outline if before else None)
         show_chart(figure, key="deformed", alt="The deformed profile")
     with right:
-        figure = what_if_curves(now.curves, before.curves if before else None, NAMES)
+        figure = what_if_curves(now.curves, before.curves if before else None, GAUGE_NAMES)
         show_chart(figure, key="curves", alt="Movement against distance behind the face")
     show_notes(now.notes)
+    solver_check(start, gsi=gsi, k=k)
 
 
 @st.fragment
@@ -64,10 +65,10 @@ def what_matters(drive: Drive, at: float | None, start: Start) -> None:
     st.subheader("What matters most", anchor=False)
     target = st.segmented_control(
         "For",
-        list(NAMES),
+        list(GAUGE_NAMES),
         default="crown",
         required=True,
-        format_func=NAMES.__getitem__,
+        format_func=GAUGE_NAMES.__getitem__,
         label_visibility="collapsed",
     )
     try:
@@ -76,7 +77,9 @@ def what_matters(drive: Drive, at: float | None, start: Start) -> None:
         st.info(plain(error))
         return
     leader = indices["total"].idxmax()
-    st.markdown(f"Around the start, **{QUANTITIES[leader].label}** changes the {NAMES[target].lower()} most.")
+    st.markdown(
+        f"Around the start, **{QUANTITIES[leader].label}** changes the {GAUGE_NAMES[target].lower()} most."
+    )
     show_chart(
         sensitivity_bars(indices, sensitivity_ranges(start)), key="sensitivity", alt="Sensitivity bars"
     )

@@ -3,12 +3,15 @@
 from back_analysis import estimates
 from cases import outside_data
 from grout_backtest import backtest
-from solver_references import INWARD, errors_pct
+from solver_references import plane_errors_pct, staged_errors_pct
 
 
 def test_plane_strain_references_within_two_percent():
-    errors = errors_pct(outside_data("solver-references/plane-strain.csv"))
-    assert errors[list(INWARD)].abs().max(axis=None) < 2
+    assert plane_errors_pct(outside_data("solver-references")).abs().max(axis=None) < 2
+
+
+def test_the_staged_circle_within_four_percent_from_five_metres_back():
+    assert staged_errors_pct(outside_data("solver-references")).loc[5:].abs().max() < 4
 
 
 def test_every_measured_section_gets_a_verdict_and_the_shallow_ones_do_not_fit():

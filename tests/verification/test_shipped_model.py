@@ -14,7 +14,7 @@ def test_the_surrogate_agrees_with_fresh_runs_as_its_card_says():
         groups = design_point(unit).groups
         if in_design(groups):
             try:
-                truth = solve(groups).sum(axis=0)
+                truth = solve(groups).moved.sum(axis=0)
             except SolverError:
                 continue
             errors.append(

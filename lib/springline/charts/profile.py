@@ -60,7 +60,7 @@ def exaggeration(profile: Profile, largest_mm: float) -> float:
 
 def _scale_note(times: float) -> dict:
     return {
-        "text": f"<span style='font-weight:400'>Movement drawn {times:,.0f} times its size</span>",
+        "text": f"<span style='font-weight:400'>Each arrow's length in mm, drawn {times:,.0f} times</span>",
         "font": {"size": 12},
         "x": 0.5,
         "xanchor": "center",
@@ -111,6 +111,14 @@ def _chords(tunnel: Tunnel, profile: Profile, convergence: pd.Series) -> list[di
 def _outside(x: np.ndarray, y: np.ndarray) -> list[str]:
     sides = np.select([x < -0.1, x > 0.1], ["left", "right"], "center")
     return [f"{'top' if height > 0.1 else 'bottom'} {side}" for height, side in zip(y, sides, strict=True)]
+
+
+def plastic_zone(profile: Profile | None, zone: pd.DataFrame) -> go.Figure:
+    """The rock that has yielded, as a ring between the wall and the zone's outer edge."""
+    x, y = positions(profile, _ROUND_THE_PROFILE[::-1]).T if profile else ([], [])
+    shading = {"fill": "toself", "fillcolor": theme.faded(ORANGE, 0.45), "mode": "none", "hoverinfo": "skip"}
+    ring = trace([*zone["x_m"], *x], [*zone["y_m"], *y], name="Plastic zone", **shading)
+    return cross_section(profile, [ring] if zone["plastic_depth_m"].any() else [], height=340)
 
 
 def deformed_profile(profile: Profile, now: pd.DataFrame, start: pd.DataFrame | None) -> go.Figure:

@@ -1,18 +1,38 @@
 """The `springline` command. Each command imports what it needs, so that `--help` is quick."""
 
+import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from springline.core.bundle import BUNDLE
+from springline.core.errors import CollapseError, ConvergenceError, SpringlineError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-RUNS = BUNDLE / "data" / "simulations" / "plane-strain"
-Runs = Annotated[Path, typer.Option(help="The folder of solver runs.")]
+RUNS = {
+    "2d": BUNDLE / "data" / "simulations" / "plane-strain",
+    "3d": BUNDLE / "data" / "simulations" / "staged",
+}
+SHIPPED = BUNDLE / "models" / "plane-strain"
+_OUTCOMES: dict[type, tuple[str, int]] = {CollapseError: ("collapsed", 3), ConvergenceError: ("failed", 4)}
+
+
+@contextmanager
+def _explained(as_json: bool = False) -> Iterator[None]:
+    try:
+        yield
+    except SpringlineError as error:
+        outcome, status = _OUTCOMES.get(type(error), ("refused", 1))
+        if as_json:
+            typer.echo(json.dumps({"outcome": outcome, "message": str(error)}))
+        typer.echo(f"{outcome.capitalize()}. {error}", err=True)
+        sys.exit(status)
 
 
 @app.command()
@@ -31,29 +51,58 @@ def serve(
 
 
 @app.command()
-def campaign(
-    runs: Runs = RUNS, parts: Annotated[int, typer.Option(help="1,024 design points each.")] = 48
+def simulate(
+    case: Annotated[Path, typer.Argument(help="A tunnel file with single values.")],
+    model: Annotated[str, typer.Option(help="2d, 3d or surrogate.")] = "2d",
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Also gives movement against face distance.")
+    ] = False,
 ) -> None:
-    """Run the 2D solver over the surrogate's domain, on all cores. Run it again to resume."""
-    from springline.simulation.campaign import run_campaign
+    """Simulate one case. Exits with 3 if it collapses, and 4 if the solver does not converge."""
+    import springline as sl
 
-    run_campaign(runs, parts=parts)
+    with _explained(as_json):
+        run = sl.simulate(sl.read_case(case), model)
+    final = run.final if run.state is None else run.final.join(run.state)
+    if as_json:
+        tables = {"final": final.to_dict("index"), "profile": run.profile.to_dict("records")}
+        typer.echo(json.dumps({"outcome": "converged", "model": run.model, "notes": run.notes, **tables}))
+    else:
+        table = (final.round(1) + 0).rename_axis(None).to_string()
+        typer.echo("\n".join([f"Converged ({run.model}). Far behind the face:", table, *run.notes]))
+
+
+@app.command()
+def campaign(
+    model: Annotated[str, typer.Option(help="2d or 3d.")] = "2d",
+    points: Annotated[
+        int, typer.Option(min=1, max=9_999_999, help="How much of the design to cover.")
+    ] = 49_152,
+    runs: Annotated[
+        Path | None, typer.Option(help="The folder of runs. Default: in data/simulations.")
+    ] = None,
+    part_size: Annotated[int | None, typer.Option(min=1, help="Design points per file.")] = None,
+    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")] = None,
+) -> None:
+    """Run a solver over the surrogates' domain, on all cores or a cluster. Run it again to resume."""
+    from springline.simulation.campaign import read_runs, run_campaign
+
+    folder = runs or RUNS.get(model, Path())
+    with _explained():
+        run_campaign(folder, points=points, model=model, part_size=part_size, scheduler=scheduler)
+    outcomes = read_runs(folder, model)["outcome"].value_counts()
+    typer.echo(", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()))
 
 
 @app.command()
 def train(
-    runs: Runs = RUNS,
-    out: Annotated[Path, typer.Option(help="The model's path, without a suffix.")] = BUNDLE
-    / "models"
-    / "plane-strain",
-    epochs: int = 800,
+    runs: Annotated[Path, typer.Option(help="The folder of 2D runs.")] = RUNS["2d"],
+    out: Annotated[Path, typer.Option(help="The model's path, without a suffix.")] = SHIPPED,
+    epochs: Annotated[int, typer.Option(min=1)] = 800,
 ) -> None:
-    """Train the surrogate on the solver runs, with CUDA where there is one."""
-    from springline.core.errors import ModelError
+    """Train the 2D surrogate on the solver runs, with CUDA where there is one."""
     from springline.simulation import training
 
-    try:
+    with _explained():
         card = training.train(runs, out, epochs=epochs)
-    except ModelError as error:
-        sys.exit(str(error))
     typer.echo(f"Trained on {card.training_runs:,} runs ({card.device}). Held out: {card.held_out}")

@@ -1,46 +1,56 @@
-"""The eight-node quadrilateral with reduced (2 x 2) integration.
+"""Quadratic serendipity elements with reduced integration: the 8-node quadrilateral and the 20-node brick.
 
-Nodes run anticlockwise: the four corners, then the four mid-sides.
+A quadrilateral's nodes run anticlockwise: the four corners, then the four mid-sides. A brick has one such
+face at each end, then the four mid-edges between them. Its Gauss points are the quadrilateral's, twice.
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from springline.core.arrays import Array
 from springline.core.errors import SolverError
 
-_NODES = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [0, -1], [1, 0], [0, 1], [-1, 0]], dtype=float)
-_POWERS = np.array([[0, 0], [1, 0], [0, 1], [2, 0], [1, 1], [0, 2], [2, 1], [1, 2]])
-_GAUSS = _NODES[:4] / np.sqrt(3)
+_QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [0, -1], [1, 0], [0, 1], [-1, 0]], dtype=float)
+_BRICK = np.array([[*node, z] for z, count in ((-1, 8), (1, 8), (0, 4)) for node in _QUAD[:count]])
 
 
-def _monomials(points: Array, powers: Array) -> Array:
-    return np.prod(points[:, None, :] ** powers.clip(min=0), axis=-1)
+def _reference(nodes: Array) -> tuple[Array, Array]:
+    """Shape functions (point, node) and their derivatives (point, axis, node) at the Gauss points."""
+    axes = nodes.shape[1]
+    powers = np.array([power for power in product(range(3), repeat=axes) if power.count(2) < 2])
+    gauss = nodes[np.all(nodes, axis=1)] / np.sqrt(3)
+
+    def monomials(points: Array, powers: Array) -> Array:
+        return np.prod(points[:, None, :] ** powers.clip(min=0), axis=-1)
+
+    coefficients = np.linalg.inv(monomials(nodes, powers))
+    slopes = [monomials(gauss, powers - axis) * (powers @ axis) for axis in np.eye(axes, dtype=int)]
+    return monomials(gauss, powers) @ coefficients, np.stack(slopes, axis=1) @ coefficients
 
 
-_COEFFICIENTS = np.linalg.inv(_monomials(_NODES, _POWERS))
-SHAPES = _monomials(_GAUSS, _POWERS) @ _COEFFICIENTS
-_DERIVATIVES = np.stack(
-    [_monomials(_GAUSS, _POWERS - axis) * (_POWERS @ axis) @ _COEFFICIENTS for axis in np.eye(2, dtype=int)],
-    axis=1,
-)
+_REFERENCES = {len(nodes): _reference(nodes) for nodes in (_QUAD, _BRICK)}
 
 
 @dataclass(frozen=True)
 class Quadrature:
-    """Per element and Gauss point: position (e, g, 2), weight (e, g) and shape gradients (e, g, 2, 8)."""
+    """Per element and Gauss point: position (e, g, axis), weight (e, g) and gradients (e, g, axis, node)."""
 
     positions: Array
     weights: Array
     gradients: Array
 
+    @property
+    def shapes(self) -> Array:
+        return _REFERENCES[self.gradients.shape[-1]][0]
+
 
 def quadrature(nodes: Array, elements: Array) -> Quadrature:
-    corners = nodes[elements][:, None]
-    (a, b), (c, d) = np.moveaxis(_DERIVATIVES @ corners, (2, 3), (0, 1))
-    determinant = a * d - b * c
+    shapes, derivatives = _REFERENCES[elements.shape[1]]
+    corners = nodes[elements]
+    jacobian = derivatives @ corners[:, None]
+    determinant = np.linalg.det(jacobian)
     if (determinant <= 0).any():
         raise SolverError("This geometry cannot be meshed: an element turns inside out.")
-    inverse = np.moveaxis(np.array([[d, -b], [-c, a]]) / determinant, (0, 1), (2, 3))
-    return Quadrature(SHAPES @ corners[:, 0], determinant, np.ascontiguousarray(inverse @ _DERIVATIVES))
+    return Quadrature(shapes @ corners, determinant, np.linalg.inv(jacobian) @ derivatives)

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from numba import njit
 
+_ROOT_3 = math.sqrt(3)
+
 
 class Material(NamedTuple):
     lame: float
@@ -23,6 +25,13 @@ class Material(NamedTuple):
 def elastic_material(*, modulus: float, poisson: float) -> Material:
     shear = modulus / (2 * (1 + poisson))
     return Material(lame=2 * shear * poisson / (1 - 2 * poisson), shear=shear)
+
+
+@njit(cache=True, inline="always")
+def confined(material: Material, pressure: float) -> Material:
+    """The same rock with the strength that it would have under this much more confinement."""
+    lame, shear, slope, tension, exponent, dilatancy = material
+    return Material(lame, shear, slope, tension + pressure, exponent, dilatancy)
 
 
 @njit(cache=True, inline="always")
@@ -70,27 +79,25 @@ def return_to_surface(
 ) -> tuple[float, float, float]:
     """Bring sorted principal trial stresses (compression positive) back to a face, an edge or the apex."""
     high, low, change = _slide(major, minor, 1.0, 1.0, material)
-    if change == math.inf:
-        return high, high, high
-    if middle + change > high:
+    if low <= middle + change <= high:
+        return high, middle + change, low
+    if material.dilatancy * (major - middle) < middle - minor:  # The two larger stresses meet first.
         high, low, _ = _slide((major + middle) / 2, minor, 0.5, 1.0, material)
         return high, high, low
-    if middle + change < low:
-        high, low, _ = _slide(major, (middle + minor) / 2, 1.0, 0.5, material)
-        return high, low, low
-    return high, middle + change, low
+    high, low, _ = _slide(major, (middle + minor) / 2, 1.0, 0.5, material)
+    return high, low, low
 
 
 @njit(cache=True, inline="always")
 def limit_plane_stress(
     xx: float, yy: float, zz: float, xy: float, material: Material
-) -> tuple[float, float, float, float]:
-    """The admissible stress for a trial stress whose z axis is principal."""
+) -> tuple[float, float, float, float, float]:
+    """The admissible stress for a trial stress whose z axis is principal, and 1 if it had to yield."""
     centre, half = -(xx + yy) / 2, (xx - yy) / 2
     radius = math.sqrt(half * half + xy * xy)
     high, low, axial = centre + radius, centre - radius, -zz
     if not yields(max(high, axial), min(low, axial), material):
-        return xx, yy, zz, xy
+        return xx, yy, zz, xy, 0.0
     if axial > high:
         axial, high, low = return_to_surface(axial, high, low, material)
     elif axial < low:
@@ -99,4 +106,45 @@ def limit_plane_stress(
         high, axial, low = return_to_surface(high, axial, low, material)
     shrink = (high - low) / (2 * radius) if radius > 0 else 0.0
     centre = -(high + low) / 2
-    return centre + half * shrink, centre - half * shrink, -axial, xy * shrink
+    return centre + half * shrink, centre - half * shrink, -axial, xy * shrink, 1.0
+
+
+@njit(cache=True, inline="always")
+def limit_solid_stress(
+    xx: float, yy: float, zz: float, xy: float, yz: float, zx: float, material: Material
+) -> tuple[float, float, float, float, float, float, float]:
+    """The same for any trial stress. The result shares its axes, so it is a quadratic in the deviator."""
+    pressure = -(xx + yy + zz) / 3
+    a, b, c = xx + pressure, yy + pressure, zz + pressure
+    size = math.sqrt((a * a + b * b + c * c) / 6 + (xy * xy + yz * yz + zx * zx) / 3) + 1e-30
+    if not yields(pressure + (2 * _ROOT_3 - 2) * size, pressure - 2 * size, material):
+        return (
+            xx,
+            yy,
+            zz,
+            xy,
+            yz,
+            zx,
+            0.0,
+        )  # Safe at any Lode angle, so the principal stresses are not needed.
+    determinant = a * (b * c - yz * yz) - xy * (xy * c - 2 * yz * zx) - b * zx * zx
+    cosine = math.cos(math.acos(min(max(determinant / (2 * size**3), -1.0), 1.0)) / 3)
+    first = 2 * size * cosine
+    second = size * (_ROOT_3 * math.sqrt(max(1 - cosine * cosine, 0.0)) - cosine)
+    third = -first - second
+    if not yields(pressure - third, pressure - first, material):
+        return xx, yy, zz, xy, yz, zx, 0.0
+    major, middle, minor = return_to_surface(pressure - third, pressure - second, pressure - first, material)
+    upper = (middle - minor) / max(first - second, 1e-9 * size)
+    lower = (major - middle) / max(second - third, 1e-9 * size)
+    square = (upper - lower) / (first - third)
+    linear, constant = upper + square * third, square * first * second - minor - upper * first
+    return (
+        constant + linear * a + square * (a * a + xy * xy + zx * zx),
+        constant + linear * b + square * (b * b + xy * xy + yz * yz),
+        constant + linear * c + square * (c * c + yz * yz + zx * zx),
+        linear * xy + square * (yz * zx - c * xy),
+        linear * yz + square * (xy * zx - a * yz),
+        linear * zx + square * (xy * yz - b * zx),
+        1.0,
+    )

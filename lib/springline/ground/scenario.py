@@ -23,6 +23,7 @@ from springline.tunnel.file import with_parameters
 from springline.tunnel.targets import perimeter, positions
 
 GAUGES = {"crown": "settlement_mm", "left_wall-right_wall": "convergence_mm"}
+GAUGE_NAMES = dict(zip(GAUGES, ("Crown settlement", "Wall convergence"), strict=True))
 _GSI_STEP, _K_FACTOR, _OTHER_SHARE = 10, 1.5, 0.2
 _NORMAL_QUANTILES = ndtri((np.arange(KEPT_SAMPLES) + 0.5) / KEPT_SAMPLES)
 _ALSO_VARIED = ("ucs_mpa", "mi", "cohesion_mpa", "friction_deg", "intact_modulus_mpa", "modulus_mpa")
@@ -77,24 +78,28 @@ def start_from(tunnel: Tunnel, estimate: GroundEstimate | None) -> Start:
     changes["k"] = round(float(values["k"]), 2)
     if "cohesion_mpa" in middle or tunnel.rock.cohesion_mpa:  # Here GSI can act only through the modulus.
         changes["modulus_mpa"] = None
+    if usable:  # The estimate is that of the rock with its bolts, which must not count twice.
+        changes |= dict.fromkeys(("bolt_length_m", "bolt_spacing_m", "bolt_capacity_kn"))
     doubts = {name: column for name, column in samples.items() if name not in ("gsi", "k") and changes[name]}
-    return Start(with_parameters(tunnel, changes), doubts, usable, zero_m)
+    return Start(
+        with_parameters(tunnel.model_copy(update={"support_classes": {}}), changes), doubts, usable, zero_m
+    )
 
 
 def what_if(start: Start, *, gsi: float, k: float) -> Scenario:
     """Raises `CollapseError` where the opening does not stand."""
     problem = Problem.of(start.case, {"gsi": gsi, "k": k})
-    response, model = respond(problem, prefer_surrogate=True)
+    answer = respond(problem, "surrogate")
     gauges = np.array([gauge(start.case, target, quantity) for target, quantity in GAUGES.items()])
     distance = problem.profile.width_m * np.r_[np.linspace(-1, 0, 8)[:-1], 4 * np.linspace(0, 1, 33) ** 2]
     asked = np.r_[distance, start.zero_distance_m, math.inf]
-    moved, collapsed = _with_doubts(start, problem, response.curves(gauges, asked), gauges, asked)
+    moved, collapsed = _with_doubts(start, problem, answer.movement.curves(gauges, asked), gauges, asked)
     index = pd.MultiIndex.from_product([GAUGES, distance], names=["target", "face_distance_m"])
     bands = np.percentile(moved[..., :-2], PERCENTILES, axis=0).reshape(3, -1).T
     spots = perimeter(STATIONS)
     x_m, y_m = positions(problem.profile, spots).T
     notes = {
-        "The fast model does not cover this case, so the solver ran.": model != "surrogate",
+        "The fast model does not cover this case, so the solver ran.": answer.model != "surrogate",
         f"The range leaves out the {collapsed:.0%} of possible rock that collapses.": collapsed >= 0.01,
         "The rock mass modulus is set, so GSI changes only the strength.": start.case.rock.modulus_mpa,
         "Cohesion and friction are set, so GSI changes only the stiffness.": start.case.rock.cohesion_mpa,
@@ -102,7 +107,7 @@ def what_if(start: Start, *, gsi: float, k: float) -> Scenario:
     return Scenario(
         final_mm={target: Range.of(moved[:, n, -1]) for n, target in enumerate(GAUGES)},
         surveyed_mm={target: Range.of(moved[:, n, -1] - moved[:, n, -2]) for n, target in enumerate(GAUGES)},
-        outline=final_table(response, spots).assign(x_m=x_m, y_m=y_m),
+        outline=final_table(answer.movement, spots).assign(x_m=x_m, y_m=y_m),
         curves=pd.DataFrame(bands, index, ["p10", "p50", "p90"]).reset_index(),
         notes=tuple(note for note, applies in notes.items() if applies),
     )
@@ -129,7 +134,7 @@ def sensitivity_ranges(start: Start) -> dict[str, tuple[float, float]]:
         "k": (start.k / _K_FACTOR, start.k * _K_FACTOR),
     }
     for name, value in start.case.parameters().items():
-        if name in start.doubts:
+        if name in start.doubts and not name.startswith("bolt_"):
             doubt = Range.of(start.doubts[name])
             ranges[name] = (doubt.p10, doubt.p90)
         elif name in (*_ALSO_VARIED, "shotcrete_thickness_m") and isinstance(value, float):

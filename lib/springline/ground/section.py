@@ -7,6 +7,7 @@ import pandas as pd
 
 from springline.core.kinds import MOVEMENTS
 from springline.monitoring.face import FaceLog
+from springline.simulation.forward import WITHOUT_BOLTS
 from springline.tunnel.description import Table, Tunnel
 
 _STALE_AFTER = np.timedelta64(1, "D")
@@ -43,6 +44,8 @@ class Section:
             )
         if face.staged or tunnel.excavation.bench_height_m:
             notes.append("The model takes the full face at once, so the bench counts as model error.")
+        if local.support.bolt_length_m:
+            notes.append(f"{WITHOUT_BOLTS} The estimate is that of the rock and its bolts together.")
         series = readings.assign(face_distance_m=distance.clip(min=0)).melt(
             ["time", "target", "face_distance_m"], list(MOVEMENTS), "quantity", "value_mm"
         )

@@ -1,97 +1,128 @@
-"""Solver runs over the surrogate's domain, on all cores. A stopped campaign resumes where it was."""
+"""Solver runs over the surrogates' domain, on all cores or on a Dask cluster.
 
-from concurrent.futures import ProcessPoolExecutor
+Only the process that started a campaign writes, each part under a name that gives its design points. A part
+appears whole or not at all, so a killed campaign resumes with nothing lost but the parts in hand.
+"""
+
+import os
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import qmc
-from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from springline.core.arrays import Array
-from springline.core.errors import CollapseError, ModelError, SolverError
-from springline.simulation.domain import DIMENSIONS, design_point, in_design
-from springline.simulation.groups import STATIONS
-from springline.simulation.plane_strain import SOLVER_VERSION, solve
+from springline.core.errors import InputError, ModelError
+from springline.simulation.design_runs import DESIGNS, problem_from, run_points
+from springline.simulation.plane_strain import SOLVER_VERSION
 from springline.simulation.problem import Problem
-from springline.tunnel.description import Profile
-
-PART_SIZE = 1024
-SEED = 1
-_SHAPE = (2, len(STATIONS), 2)
-_COLUMNS = [
-    f"{stage}_{n}_{axis}" for stage in ("before", "after") for n in range(len(STATIONS)) for axis in "xy"
-]
 
 
 @dataclass(frozen=True)
 class Results:
-    """`moved` is (run, stage, station, axis) in dimensionless form, and NaN unless the run converged."""
+    """`moved` is (run, stage or distance, station, axis) in dimensionless form, and NaN unless converged."""
 
     problems: list[Problem]
     outcomes: Array
     moved: Array
 
 
-def run_campaign(folder: Path, *, parts: int, workers: int | None = None) -> None:
-    """Write whichever of the first `parts` Parquet files are missing."""
+def run_campaign(
+    folder: Path,
+    *,
+    points: int,
+    model: str = "2d",
+    part_size: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    """Run whichever of the first `points` design points the folder lacks."""
+    if model not in DESIGNS:
+        raise InputError(f"model must be one of {', '.join(DESIGNS)}, not {model!r}.")
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [part for part in range(parts) if not _path(folder, part).exists()]
-    with ProcessPoolExecutor(workers, mp_context=get_context("spawn")) as pool:
-        for _ in tqdm(pool.map(partial(_run_part, folder), missing), total=len(missing), unit="part"):
-            pass
+    parts = _missing(folder, model, points, part_size or DESIGNS[model].part_size)
+    done = points - sum(map(len, parts))
+    with _executor(scheduler) as pool, tqdm(total=points, initial=done, unit="point") as progress:
+        running = {pool.submit(run_points, model, part): part for part in parts}
+        try:
+            for future in as_completed(running):
+                part = running.pop(future)
+                _write(future.result(), folder / f"{_prefix(model)}{part.start:07}-{part.stop:07}.parquet")
+                progress.update(len(part))
+        finally:
+            for future in running:
+                future.cancel()
 
 
-def read_campaign(folder: Path) -> Results:
-    paths = sorted(folder.glob(f"solver-{SOLVER_VERSION}-part-*.parquet"))
-    if not paths:
+def read_runs(folder: Path, model: str = "2d") -> pd.DataFrame:
+    """A row per run: its inputs, its `outcome` and its results."""
+    if not (paths := _paths(folder, model)):
         raise ModelError(
             f"{folder} holds no runs of solver version {SOLVER_VERSION}. Run `springline campaign`."
         )
-    table = pd.concat(map(pd.read_parquet, paths))
-    moved = table[_COLUMNS].to_numpy(float).reshape(-1, *_SHAPE)
-    inputs = table.drop(columns=[*_COLUMNS, "outcome"]).to_dict("records")
-    return Results([_problem(row) for row in inputs], table["outcome"].to_numpy(), moved)
+    return pd.concat(map(pd.read_parquet, paths), ignore_index=True)
 
 
-def _inputs(problem: Problem) -> dict[str, Any]:
-    return {**problem.profile.model_dump(), "closed_invert": problem.closed_invert, **problem.values}
+def read_campaign(folder: Path, model: str = "2d") -> Results:
+    table, design = read_runs(folder, model), DESIGNS[model]
+    moved = table[design.moved_columns].to_numpy(float).reshape(len(table), len(design.stages), -1, 2)
+    inputs = table.drop(columns=[*design.columns, "outcome"], errors="ignore").to_dict("records")
+    return Results(list(map(problem_from, inputs)), table["outcome"].to_numpy(), moved)
 
 
-def _problem(inputs: dict[str, Any]) -> Problem:
-    values = {name: value for name, value in inputs.items() if pd.notna(value)}
-    profile = Profile(**{name: values.pop(name) for name in Profile.model_fields})
-    return Problem(profile, closed_invert=values.pop("closed_invert"), values=values)
+def _prefix(model: str) -> str:
+    return f"{model}-solver-{SOLVER_VERSION}-points-"
 
 
-def _path(folder: Path, part: int) -> Path:
-    return folder / f"solver-{SOLVER_VERSION}-part-{part:03}.parquet"
+def _paths(folder: Path, model: str) -> list[Path]:
+    return sorted(folder.glob(f"{_prefix(model)}*.parquet"))
 
 
-def _design(start: int, count: int) -> Array:
-    """Points of one scrambled Halton sequence, so that any first stretch of it fills the cube."""
-    return qmc.Halton(DIMENSIONS, seed=SEED).fast_forward(start).random(count)
+def _missing(folder: Path, model: str, points: int, size: int) -> list[range]:
+    lacking = np.ones(points, dtype=bool)
+    for path in _paths(folder, model):
+        lacking[slice(*map(int, path.stem.split("-")[-2:]))] = False
+    gaps = np.flatnonzero(np.diff(lacking, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return [range(first, min(first + size, end)) for start, end in gaps for first in range(start, end, size)]
 
 
-def _run_part(folder: Path, part: int) -> None:
-    problems = [p for p in map(design_point, _design(part * PART_SIZE, PART_SIZE)) if in_design(p.groups)]
-    with threadpool_limits(1):
-        outcomes, moved = zip(*map(_run, problems), strict=True)
-    inputs = pd.DataFrame(map(_inputs, problems))
-    inputs = inputs.astype(dict.fromkeys(inputs.select_dtypes("float"), "float32")).assign(outcome=outcomes)
-    table = inputs.join(pd.DataFrame(np.reshape(moved, (len(moved), -1)), columns=_COLUMNS, dtype="float16"))
-    unfinished = _path(folder, part).with_suffix(".tmp")
-    table.to_parquet(unfinished, compression="zstd", use_dictionary=False, write_statistics=False)
-    unfinished.replace(_path(folder, part))
+def _write(table: pd.DataFrame, path: Path) -> None:
+    with (unfinished := path.with_suffix(".tmp")).open("wb") as file:
+        table.to_parquet(file, compression="zstd", use_dictionary=False, write_statistics=False)
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(path)
 
 
-def _run(problem: Problem) -> tuple[str, Array]:
+@contextmanager
+def _executor(scheduler: str | None) -> Iterator[Executor]:
+    if scheduler is None:
+        with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_end_with_parent) as pool:
+            yield pool
+        return
     try:
-        return "converged", solve(problem.groups)
-    except SolverError as error:
-        return "collapsed" if isinstance(error, CollapseError) else "failed", np.full(_SHAPE, np.nan)
+        from distributed import Client
+
+        client = Client(scheduler, timeout=10)
+    except ImportError:
+        raise InputError('A cluster needs Dask here and on its workers: pip install ".[cluster]".') from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"There is no Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        yield client.get_executor()
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would otherwise wait for ever once their campaign is killed."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

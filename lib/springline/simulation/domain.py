@@ -11,7 +11,7 @@ from springline.tunnel.description import Profile
 from springline.tunnel.outline import Shape
 
 MAX_PLASTIC_RADIUS = 8.0
-DIMENSIONS = 23
+DIMENSIONS, STAGED_DIMENSIONS = 23, 29
 _STRONG = 30.0  # Rock this many times stronger than the stress is elastic for every purpose.
 
 
@@ -24,6 +24,19 @@ def design_point(unit: Array) -> Problem:
     width = _log_between(unit[2], 3, 20)
     values = _stress(unit[3:6], width) | _rock(unit[6:16]) | _support(unit[16:22])
     return Problem(Profile(shape=shape, width_m=width, height_m=aspect * width), values, bool(unit[22] < 0.5))
+
+
+def staged_point(unit: Array) -> Problem:
+    """The same, with a bench and bolts for the 3D model. Sets are only a stiffer lining."""
+    plane, extra = design_point(unit), unit[DIMENSIONS:]
+    values = {name: value for name, value in plane.values.items() if name != "relaxation"}
+    if extra[0] < 0.4:
+        values["bench_height_m"] = _between(extra[1], 0.2, 0.55) * plane.profile.height_m
+        values["bench_length_m"] = _log_between(extra[2], 0.5, 10) * plane.profile.width_m
+    if extra[3] < 0.5:
+        values["bolt_length_m"] = _between(extra[4], 0.2, 0.8) * plane.profile.width_m
+        values["bolt_spacing_m"] = _log_between(extra[5], 0.7, 2.5)
+    return Problem(plane.profile, values, plane.closed_invert)
 
 
 def _stress(unit: Array, width: float) -> dict[str, float]:

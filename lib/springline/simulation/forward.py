@@ -7,10 +7,14 @@ import numpy as np
 from springline.core.arrays import Array
 from springline.core.errors import CollapseError
 from springline.simulation import closed_form
+from springline.simulation.ground_model import FinalState
 from springline.simulation.plane_strain import solve
 from springline.simulation.problem import Problem
-from springline.simulation.response import CLOSED_SHARE, Response
+from springline.simulation.response import CLOSED_SHARE, Movement, Response, StagedResponse
+from springline.simulation.staged import solve_staged
 
+MODELS = ("2d", "3d", "surrogate")
+WITHOUT_BOLTS = "The fast model leaves out the bolts."
 _SURE_TO_STAND = 0.9
 
 
@@ -23,8 +27,21 @@ class Batch:
     covered: Array
 
 
+@dataclass(frozen=True)
+class Answer:
+    """One case's movement, with the model that gave it. There is none for an opening that has closed."""
+
+    movement: Movement
+    model: str
+    state: FinalState | None
+
+    def __post_init__(self) -> None:
+        if not self.movement.stays_open[0]:
+            raise CollapseError(f"The opening collapses: it closes by over {CLOSED_SHARE:.0%} of its width.")
+
+
 def respond_many(problem: Problem) -> Batch:
-    """Thousands of cases at once. The closed form answers those that the surrogate does not cover."""
+    """Thousands of cases at once, without bolts. The closed form answers where the surrogate cannot."""
     from springline.simulation.emulator import emulate  # torch loads only when it is needed
 
     emulated = emulate(problem.groups)
@@ -39,18 +56,16 @@ def respond_many(problem: Problem) -> Batch:
     return Batch(response, stands, np.broadcast_to(emulated.covered, stands.shape))
 
 
-def respond(problem: Problem, *, prefer_surrogate: bool) -> tuple[Response, str]:
-    """One case, with the model that answered. Outside its domain or near collapse, the solver takes over."""
-    if prefer_surrogate:
+def respond(problem: Problem, model: str) -> Answer:
+    """One case. With bolts, outside its domain or near collapse, the surrogate hands over to 2D."""
+    if model == "3d":
+        staged = solve_staged(problem.groups, problem.staging)
+        return Answer(StagedResponse(problem, staged), "3d", staged.state)
+    if model == "surrogate" and not problem.bolted:
         from springline.simulation.emulator import emulate
 
         emulated = emulate(problem.groups)
         if emulated.covered[0] and emulated.chance_to_stand[0] > _SURE_TO_STAND:
-            return _if_open(Response(problem, emulated.moved)), "surrogate"
-    return _if_open(Response(problem, solve(problem.groups)[None])), "2d"
-
-
-def _if_open(response: Response) -> Response:
-    if not response.stays_open[0]:
-        raise CollapseError(f"The opening collapses: it closes by more than {CLOSED_SHARE:.0%} of its width.")
-    return response
+            return Answer(Response(problem, emulated.moved), "surrogate", None)
+    plane = solve(problem.groups)
+    return Answer(Response(problem, plane.moved[None]), "2d", plane.state())

@@ -32,7 +32,9 @@ class Groups:
     lining_thickness: Numbers
     lining_modulus: Numbers
     closed_invert: bool
-    relaxation: Numbers  # the share of the stress released before the lining goes in
+    relaxation: Numbers  # the share of the stress released before the support goes in
+    bolt_length: Numbers = 0.0
+    bolt_pressure: Numbers = 0.0
 
     @cached_property
     def reaction(self) -> GroundReaction:
@@ -78,6 +80,16 @@ class Groups:
     def holds_initial_stress(self) -> Numbers:
         """Whether the rock can carry the stress that it is said to be under, before any excavation."""
         return np.abs(1 - self.k) < self.strength.at(np.minimum(self.k, 1))
+
+
+@dataclass(frozen=True)
+class Staging:
+    """How the 3D model digs. A `bench_length` of 0 is a full face."""
+
+    round_length: float
+    unsupported_span: float
+    bench_height: float | None = None
+    bench_length: float = 0.0
 
 
 def mean_reaction(strength: Strength, *, k: Numbers, poisson: Numbers) -> GroundReaction:

@@ -1,7 +1,8 @@
-"""A mesh of the right half of the ground: rings round the opening, packed towards the wall."""
+"""A mesh of the right half of a cross-section: rings round the opening, packed towards the wall."""
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,55 +13,103 @@ FARTHEST_BOUNDARY = 60.0
 
 
 @dataclass(frozen=True)
+class Density:
+    """Elements round a circle, or on the arch, wall and floor; and rings in the rock and in the core.
+
+    `packing` is the power by which elements close up towards the foot, where stress gathers.
+    """
+
+    circle: int
+    arch: int
+    wall: int
+    floor: int
+    packing: float
+    rings: int
+    core: int = 0
+
+    def refined(self, factor: float) -> "Density":
+        counts = {name: round(value * factor) for name, value in vars(self).items() if name != "packing"}
+        return Density(packing=self.packing, **counts)
+
+
+@dataclass(frozen=True, eq=False)
 class Mesh:
-    """`wall` lists the nodes on the profile, at `stations`. `fixed` marks (node, axis) pairs."""
+    """`rock`, `core` and `lining` hold elements as (around, outwards, node), from crown to invert.
+
+    An open invert ends the lining early. `wall` lists the nodes on the profile, at `stations`. `fixed` marks
+    (node, axis) pairs. Runs on one geometry share their mesh, so never change it.
+    """
 
     nodes: Array
     rock: Array
+    core: Array
     lining: Array
     wall: Array
     stations: Array
     fixed: Array
 
 
-def ring_mesh(outline: Outline, *, depth: float, lining: float, closed: bool, refinement: float = 1) -> Mesh:
-    """Mesh an outline of unit radius whose arch centre lies `depth` below the surface."""
-    stations = _with_midpoints(_element_edges(outline, refinement))
+@lru_cache(16)
+def ring_mesh(
+    outline: Outline,
+    density: Density,
+    *,
+    depth: float,
+    lining: float,
+    closed: bool,
+    bench: float | None = None,
+) -> Mesh:
+    """Mesh an outline of unit radius whose arch centre lies `depth` below the surface.
+
+    The core is a fan. With a `bench`, one of its rays is level, at that height above the floor.
+    """
+    hub = np.array([0, (1 - outline.drop) / 2 if bench is None else bench - outline.drop])
+    edges = _element_edges(outline, density)
+    stations = _with_midpoints(edges if bench is None else _with_edge_at(edges, outline, hub[1]))
     path = outline.path(stations)
     wall = outline.points(path)
     far, on_surface = _far_boundary(wall, outline, depth)
-    rings = _rings(wall, far, round(16 * refinement))
     inner = outline.inset(lining).points(path)
-    grid = np.concatenate([np.stack([inner, (inner + wall) / 2], axis=1), rings], axis=1)
+    towards_wall = _with_midpoints(np.linspace(0, 1, density.core + 1) ** 0.6)[:-1, None]
+    layers = [hub + towards_wall * (wall - hub)[:, None], np.stack([inner, (inner + wall) / 2], axis=1)]
+    grid = np.concatenate([*layers, _rings(wall, far, density.rings)], axis=1)
 
+    ids, at_wall = np.arange(grid[..., 0].size).reshape(grid.shape[:2]), 2 * density.core + 2
+    if density.core:
+        ids[:, 0] = 0
     lined = (stations[1::2] < (INVERT if closed else FOOT)) & (lining > 0)
-    cells = _cells(grid.shape[:2])
-    rock, shell = cells[:, 1:].reshape(-1, 8), cells[lined, 0]
+    rock, shell = _cells(ids[:, at_wall:]), _cells(ids[:, at_wall - 2 : at_wall + 1])[lined]
+    core = _cells(np.c_[ids[:, : at_wall - 2], ids[:, at_wall]])
     fixed = np.zeros(grid.shape, dtype=bool)
     fixed[[0, -1], :, 0] = True
     fixed[~on_surface, -1] = True
 
-    used = np.union1d(rock, shell)
-    return Mesh(
-        nodes=grid.reshape(-1, 2)[used],
-        rock=np.searchsorted(used, rock),
-        lining=np.searchsorted(used, shell),
-        wall=np.searchsorted(used, np.arange(len(stations)) * grid.shape[1] + 2),
-        stations=stations,
-        fixed=fixed.reshape(-1, 2)[used],
-    )
+    used = np.unique(np.concatenate([rock, core, shell], axis=None))
+    rock, core, shell, wall = (np.searchsorted(used, each) for each in (rock, core, shell, ids[:, at_wall]))
+    return Mesh(grid.reshape(-1, 2)[used], rock, core, shell, wall, stations, fixed.reshape(-1, 2)[used])
 
 
-def _element_edges(outline: Outline, refinement: float) -> Array:
-    """The stations between elements. They close up towards the foot, where stress gathers."""
+def _element_edges(outline: Outline, density: Density) -> Array:
+    """The stations between elements."""
 
     def steps(count: int) -> Array:
-        return np.linspace(0, 1, round(count * refinement) + 1)[1:]
+        return np.arange(1, count + 1) / count
 
     if outline.shape == "circle":
-        return np.r_[0, INVERT * steps(18)]
-    wall = WALL + 1 - (1 - steps(5)) ** 2.2 if outline.drop > 1e-3 else []
-    return np.r_[0, WALL * steps(8), wall, FOOT + steps(6) ** 2.2]
+        return np.r_[0, INVERT * steps(density.circle)]
+    wall = WALL + 1 - (1 - steps(density.wall)) ** density.packing if outline.drop > 1e-3 else []
+    return np.r_[0, WALL * steps(density.arch), wall, FOOT + steps(density.floor) ** density.packing]
+
+
+def _with_edge_at(edges: Array, outline: Outline, level: float) -> Array:
+    """Move the nearest edge to where the profile crosses a level. The crown, foot and invert stay put."""
+    last = INVERT if outline.shape == "circle" else FOOT if outline.drop > 1e-3 else WALL
+    stations = np.linspace(0, last, 2001)
+    crossing = np.interp(-level, -outline.at(stations)[:, 1], stations)
+    movable = np.flatnonzero((edges > 0) & (edges < last))
+    return np.where(
+        np.arange(len(edges)) == movable[np.abs(edges[movable] - crossing).argmin()], crossing, edges
+    )
 
 
 def _with_midpoints(values: Array) -> Array:
@@ -97,8 +146,10 @@ def _rings(wall: Array, far: Array, count: int) -> Array:
     return wall[:, None] + outwards + straightening
 
 
-def _cells(shape: tuple[int, ...]) -> Array:
+def _cells(ids: Array) -> Array:
     """Eight-node cells (around, outwards, 8) on a grid of nodes (ray, ring)."""
-    ids = np.arange(math.prod(shape)).reshape(shape)
-    offsets = [ids[i, j] for i, j in [(0, 0), (2, 0), (2, 2), (0, 2), (1, 0), (2, 1), (1, 2), (0, 1)]]
-    return ids[:-2:2, :-2:2, None] + np.array(offsets)
+    rays, rings = ids.shape
+    corners_then_sides = [(0, 0), (2, 0), (2, 2), (0, 2), (1, 0), (2, 1), (1, 2), (0, 1)]
+    return np.stack(
+        [ids[i : rays - 2 + i : 2, j : rings - 2 + j : 2] for i, j in corners_then_sides], axis=-1
+    )

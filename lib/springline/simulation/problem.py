@@ -1,7 +1,7 @@
 """From named physical parameters to dimensionless groups, for one case or a batch."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from springline.core.errors import InputError
 from springline.rock.face_profile import face_share
 from springline.rock.modulus import modulus_from_gsi
 from springline.rock.strength import Strength, hoek_brown, mohr_coulomb, passive_ratio
-from springline.simulation.groups import ELASTIC, Groups, mean_reaction
+from springline.simulation.groups import ELASTIC, Groups, Staging, mean_reaction
 from springline.tunnel.description import Profile, Tunnel
 from springline.tunnel.outline import Outline
 
@@ -24,7 +24,13 @@ DEFAULTS = {
     "round_length_m": 3.0,
     "shotcrete_thickness_m": 0.0,
     "shotcrete_modulus_mpa": 10_000.0,
+    "bolt_length_m": 0.0,
+    "bolt_spacing_m": 1.5,
+    "bolt_capacity_kn": 150.0,
+    "steel_set_kg_m": 0.0,
 }
+LONGEST_ROUND = 3  # in widths, for the 3D model
+_STEEL_MODULUS_MPA, _STEEL_KG_M3, _SET_DEPTH_M = 200_000, 7850, 0.15
 _LEAST_FRICTION_DEG = 0.01  # The power law has no frictionless form, and this is within 0.1% of it.
 
 
@@ -90,8 +96,38 @@ class Problem:
     @property
     def lining_distance_m(self) -> Numbers:
         """How far behind the face the lining goes in, on average over a blast round."""
-        span = self.values.get("unsupported_span_m", self["round_length_m"])
-        return np.maximum(span - self["round_length_m"] / 2, 0)
+        return np.maximum(self._or_one_round("unsupported_span_m") - self["round_length_m"] / 2, 0)
+
+    def _or_one_round(self, name: str) -> Numbers:
+        return self.values.get(name, self["round_length_m"])
+
+    @property
+    def _lining(self) -> tuple[Numbers, Numbers]:
+        """Thickness (m) and modulus (MPa) of one layer as stiff in thrust as the shotcrete and the sets."""
+        shotcrete_m, modulus = self["shotcrete_thickness_m"], self["shotcrete_modulus_mpa"]
+        steel_m = self["steel_set_kg_m"] / _STEEL_KG_M3 / self._or_one_round("steel_set_spacing_m")
+        if not np.any(steel_m):
+            return shotcrete_m, modulus
+        thickness = np.maximum(shotcrete_m, _SET_DEPTH_M)
+        return thickness, np.maximum((modulus * shotcrete_m + _STEEL_MODULUS_MPA * steel_m) / thickness, 1)
+
+    @property
+    def bolted(self) -> bool:
+        return bool(np.any(self["bolt_length_m"] * self["bolt_capacity_kn"]))
+
+    @property
+    def staging(self) -> Staging:
+        """A bench lags by a whole number of rounds."""
+        length, span = float(self["round_length_m"]), float(self._or_one_round("unsupported_span_m"))
+        if length > LONGEST_ROUND * self.profile.width_m:
+            raise InputError(f"round_length_m: the 3D model takes at most {LONGEST_ROUND} times width_m.")
+        full_face = Staging(length / self.radius_m, span / self.radius_m)
+        if not self.values.keys() & {"bench_height_m", "bench_length_m"} or self["bench_length_m"] == 0:
+            return full_face
+        lag = max(round(float(self["bench_length_m"]) / length), 1) * full_face.round_length
+        return replace(
+            full_face, bench_height=float(self["bench_height_m"]) / self.radius_m, bench_length=lag
+        )
 
     @property
     def unit_mm(self) -> Numbers:
@@ -100,7 +136,8 @@ class Problem:
 
     @cached_property
     def groups(self) -> Groups:
-        radius = self.radius_m
+        radius, (thickness_m, lining_mpa) = self.radius_m, self._lining
+        bolts_mpa = self.bolted * self["bolt_capacity_kn"] / 1000 / self["bolt_spacing_m"] ** 2
         strength = self.strength.in_units_of(self.stress_mpa) if self.strength else ELASTIC
         return Groups(
             outline=Outline(self.profile.shape, 1.0, self.profile.outline.drop / radius),
@@ -109,10 +146,12 @@ class Problem:
             poisson=self["poisson"],
             strength=strength,
             dilatancy=passive_ratio(self["dilation_deg"]),
-            lining_thickness=self["shotcrete_thickness_m"] / radius,
-            lining_modulus=self["shotcrete_modulus_mpa"] / self.modulus_mpa,
+            lining_thickness=thickness_m / radius,
+            lining_modulus=lining_mpa / self.modulus_mpa,
             closed_invert=self.closed_invert,
             relaxation=self["relaxation"] if "relaxation" in self.values else self._relaxation(strength),
+            bolt_length=self["bolt_length_m"] / radius,
+            bolt_pressure=bolts_mpa / self.stress_mpa,
         )
 
     def _relaxation(self, strength: Strength) -> Numbers:

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
+from scipy.interpolate import pchip_interpolate
 
 from springline.core.arrays import Array, Numbers
 from springline.rock.face_profile import decay_length, face_share
 from springline.simulation.groups import STATIONS
 from springline.simulation.problem import Problem
+from springline.simulation.staged import StagedSolution
 from springline.tunnel.description import Tunnel
 from springline.tunnel.targets import Place, chord_ends, places, positions
 
@@ -35,6 +38,12 @@ class Response:
     def stays_open(self) -> Array:
         largest_mm = np.abs(self._stages_mm.sum(axis=1)).max(axis=(1, 2))
         return largest_mm < CLOSED_SHARE * 1000 * self.problem.radius_m
+
+    @property
+    def far_distances_m(self) -> Array:
+        """Places far behind the face, up to where movement has all but ended."""
+        reach = (6 + 5 * float(self.problem.groups.lined_radius)) * self.problem.radius_m
+        return np.linspace(0, reach + float(self.problem.lining_distance_m), 41)
 
     @property
     def _radius_m(self) -> float:
@@ -68,6 +77,37 @@ class Response:
     def curves(self, gauges: Array, distance_m: Array) -> Array:
         """Millimetres (case, gauge, distance)."""
         return self.stages(gauges).transpose(0, 2, 1) @ self.shares(distance_m)
+
+
+@dataclass(frozen=True)
+class StagedResponse:
+    """The 3D model's counterpart of `Response`, for one case."""
+
+    problem: Problem
+    solution: StagedSolution
+
+    @property
+    def stays_open(self) -> Array:
+        largest_mm = np.abs(self.solution.moved[-1:]).max(axis=(1, 2)) * self.problem.unit_mm
+        return largest_mm < CLOSED_SHARE * 1000 * self.problem.radius_m
+
+    @property
+    def far_distances_m(self) -> Array:
+        blocks = len(self.solution.distance)
+        return self.problem.radius_m * np.interp(
+            np.arange(4 * blocks - 3) / 4, range(blocks), self.solution.distance
+        )
+
+    def final(self, gauges: Array) -> Array:
+        return self.curves(gauges, np.array([np.inf]))[..., 0]
+
+    def curves(self, gauges: Array, distance_m: Array) -> Array:
+        known = self.problem.radius_m * self.solution.distance
+        moved = self.problem.unit_mm * np.tensordot(gauges, self.solution.moved, axes=([1, 2], [1, 2]))
+        return pchip_interpolate(known, moved, distance_m.clip(known[0], known[-1]), axis=1)[None]
+
+
+Movement: TypeAlias = Response | StagedResponse
 
 
 def _column(numbers: Numbers) -> Array:

@@ -8,7 +8,7 @@ import pandas as pd
 from springline.core.arrays import Array
 from springline.core.errors import CollapseError, InputError
 from springline.inference.sobol import sobol_indices
-from springline.simulation.forward import respond_many
+from springline.simulation.forward import WITHOUT_BOLTS, respond_many
 from springline.simulation.problem import Problem
 from springline.simulation.response import gauge
 from springline.tunnel.description import Tunnel
@@ -27,13 +27,15 @@ def sensitivity(
     """
     if not ranges or not all(len(pair) == 2 and pair[0] < pair[1] for pair in ranges.values()):
         raise InputError("Give at least one parameter, each with a range (low, high).")
+    if unseen := [name for name in ranges if name.startswith(("bolt_", "bench_"))]:
+        raise InputError(f"{unseen[0]}: the surrogate knows nothing of bolts or a bench. Use simulate.")
     for end in (0, 1):
         varied = with_parameters(case, {name: float(pair[end]) for name, pair in ranges.items()})
     quantity = "lateral_mm" if target.endswith("_wall") else "settlement_mm"
     weights = gauge(varied, target, quantity if target in places(varied) else "convergence_mm")
     if weights is None:
         raise InputError(f"This profile has no target {target}. It has {', '.join(places(varied))}.")
-    notes: list[str] = []
+    notes = [WITHOUT_BOLTS] if varied.support.bolt_length_m else []
 
     def movement(values: Array) -> Array:
         batch = respond_many(Problem.of(varied, dict(zip(ranges, values.T, strict=True))))

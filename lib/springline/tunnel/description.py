@@ -8,6 +8,11 @@ from springline.core.quantities import QUANTITIES
 from springline.tunnel.outline import Outline, Shape
 
 Value: TypeAlias = float | tuple[float, float]
+_NEEDS = {
+    "bolt_spacing_m": "bolt_length_m",
+    "bolt_capacity_kn": "bolt_length_m",
+    "steel_set_spacing_m": "steel_set_kg_m",
+}
 
 
 def bounds(value: Value) -> tuple[float, float]:
@@ -110,6 +115,11 @@ class Excavation(Table):
 class Support(Table):
     shotcrete_thickness_m: Value | None = None
     shotcrete_modulus_mpa: Value | None = None
+    bolt_length_m: Value | None = None
+    bolt_spacing_m: Value | None = None
+    bolt_capacity_kn: Value | None = None
+    steel_set_kg_m: Value | None = None
+    steel_set_spacing_m: Value | None = None
     unsupported_span_m: Value | None = None
     relaxation: Value | None = None
     closed_invert: bool | None = None
@@ -154,6 +164,14 @@ class Tunnel(Table):
     grouting: Grouting = Grouting()
     targets: dict[str, Position] = {}
     triggers: tuple[Trigger, ...] = ()
+
+    @model_validator(mode="after")
+    def _support_is_whole(self) -> Self:
+        given = {name for each in (self.support, *self.support_classes.values()) for name in each.given()}
+        for name, needs in _NEEDS.items():
+            if name in given and needs not in given:
+                raise ValueError(f"{name} needs {needs}")
+        return self
 
     @model_validator(mode="after")
     def _fits_the_profile(self) -> Self:

@@ -1,0 +1,56 @@
+<?xml version="1.0" encoding="ISO-8859-1"?>
+<OpenGeoSysProject>
+  <meshes><mesh>ground.vtu</mesh><mesh>held0.vtu</mesh><mesh>held1.vtu</mesh><mesh>wall.vtu</mesh></meshes>
+  <processes><process>
+    <name>tunnel</name><type>SMALL_DEFORMATION</type><integration_order>2</integration_order>
+    <constitutive_relation>{law}</constitutive_relation>
+    <specific_body_force>0 0</specific_body_force><initial_stress>initial</initial_stress>
+    <process_variables><process_variable>displacement</process_variable></process_variables>
+    <secondary_variables/>
+  </process></processes>
+  <media><medium><phases><phase><type>Solid</type><properties>
+    <property><name>density</name><type>Constant</type><value>0</value></property>
+  </properties></phase></phases></medium></media>
+  <time_loop>
+    <processes><process ref="tunnel">
+      <nonlinear_solver>newton</nonlinear_solver>
+      <convergence_criterion><type>DeltaX</type><norm_type>NORM2</norm_type><reltol>0.01</reltol></convergence_criterion>
+      <time_discretization><type>BackwardEuler</type></time_discretization>
+      <time_stepping>
+        <type>IterationNumberBasedTimeStepping</type><t_initial>0</t_initial><t_end>{steps}</t_end>
+        <initial_dt>1</initial_dt><minimum_dt>0.002</minimum_dt><maximum_dt>1</maximum_dt>
+        <number_iterations>1 6 12 24</number_iterations><multiplier>2 1.2 0.8 0.5</multiplier>
+      </time_stepping>
+    </process></processes>
+    <output>
+      <type>VTK</type><prefix>out</prefix><suffix>_{{:timestep}}</suffix>
+      <timesteps><pair><repeat>1</repeat><each_steps>100000</each_steps></pair></timesteps>
+      <variables><variable>displacement</variable></variables>
+    </output>
+  </time_loop>
+  <parameters>
+    {constants}
+    <parameter><name>support0</name><type>MeshNode</type><mesh>wall</mesh><field_name>support0</field_name></parameter>
+    <parameter><name>support1</name><type>MeshNode</type><mesh>wall</mesh><field_name>support1</field_name></parameter>
+    <parameter><name>load0</name><type>CurveScaled</type><curve>remaining</curve><parameter>support0</parameter></parameter>
+    <parameter><name>load1</name><type>CurveScaled</type><curve>remaining</curve><parameter>support1</parameter></parameter>
+  </parameters>
+  <curves><curve><name>remaining</name><coords>{times}</coords><values>{remaining}</values></curve></curves>
+  <process_variables><process_variable>
+    <name>displacement</name><components>2</components><order>2</order><initial_condition>still</initial_condition>
+    <boundary_conditions>
+      <boundary_condition><mesh>held0</mesh><type>Dirichlet</type><component>0</component><parameter>zero</parameter></boundary_condition>
+      <boundary_condition><mesh>held1</mesh><type>Dirichlet</type><component>1</component><parameter>zero</parameter></boundary_condition>
+    </boundary_conditions>
+    <source_terms>
+      <source_term><mesh>wall</mesh><type>Nodal</type><component>0</component><parameter>load0</parameter></source_term>
+      <source_term><mesh>wall</mesh><type>Nodal</type><component>1</component><parameter>load1</parameter></source_term>
+    </source_terms>
+  </process_variable></process_variables>
+  <nonlinear_solvers><nonlinear_solver>
+    <name>newton</name><type>Newton</type><max_iter>25</max_iter><linear_solver>direct</linear_solver>
+  </nonlinear_solver></nonlinear_solvers>
+  <linear_solvers><linear_solver>
+    <name>direct</name><eigen><solver_type>SparseLU</solver_type><scaling>false</scaling></eigen>
+  </linear_solver></linear_solvers>
+</OpenGeoSysProject>
