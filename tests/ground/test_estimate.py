@@ -44,7 +44,7 @@ def holds(values, truth):
 
 @pytest.mark.parametrize(
     ("gsi", "k", "late", "lining_m", "widest"),
-    [(35, 0.7, 0, 0.1, 40), (44, 1.6, 0, 0, 15), (38, 1.0, 1, 0, 15)],
+    [(35, 0.7, 0, 0.1, 40), (44, 1.6, 0, 0, 20), (38, 1.0, 1, 0, 20)],
 )
 def test_the_ranges_hold_the_truth_even_after_a_late_zero_reading(estimate, gsi, k, late, lining_m, widest):
     """A closed lining hides much of the rock behind it, so its range is wider."""

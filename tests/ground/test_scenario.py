@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 
 import springline as sl
 from cases import case, lined_case
 from springline.ground.scenario import sensitivity_ranges, start_from, what_if
+from springline.ground.solver_check import check_with_solver
 from springline.tunnel.description import Design
 from springline.workflows.drives import open_drive
 from springline.workflows.what_if import starting_point
@@ -16,6 +18,22 @@ def test_the_middle_of_a_what_if_is_the_solvers_answer():
     assert scenario.final_mm["crown"].p50 == pytest.approx(final.loc["crown", "settlement_mm"], rel=0.05)
     assert scenario.final_mm[WALLS].p50 == pytest.approx(2 * final.loc["left_wall", "lateral_mm"], rel=0.05)
     assert 0 < scenario.surveyed_mm["crown"].p50 < scenario.final_mm["crown"].p50 / 2
+
+
+def test_a_check_draws_the_plastic_zone_outside_the_wall():
+    check = check_with_solver(start_from(lined_case(), None), gsi=35, k=1, model="2d")
+    run = sl.simulate(lined_case(gsi=35, k=1))
+    assert check.movement.loc["crown", "solver_mm"] == run.final.loc["crown", "settlement_mm"]
+    assert check.movement["surrogate_mm"].tolist() == pytest.approx(
+        check.movement["solver_mm"].tolist(), rel=0.1
+    )
+    radius = np.hypot(check.zone["x_m"], check.zone["y_m"] - 5)
+    assert radius.tolist() == pytest.approx((5 + check.zone["plastic_depth_m"]).tolist())
+    assert radius.min() > 5.5
+
+
+def test_with_bolts_the_solver_answers():
+    assert "solver ran" in what_if(start_from(lined_case(bolt_length_m=4), None), gsi=35, k=1).notes[0]
 
 
 def test_unknown_rock_widens_the_range():

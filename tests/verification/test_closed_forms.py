@@ -57,6 +57,20 @@ def test_hoek_brown_circle():
     assert found == pytest.approx((exact, exact), rel=0.02)
 
 
+def test_bolts_through_the_whole_plastic_zone_act_as_confinement():
+    exact = plastic_circle_mm(lambda p: 2 * 1.5 * math.sqrt(3) + 2 * (p + 0.8), 0.38, 0)
+    bolts = {"bolt_length_m": 8, "bolt_spacing_m": 0.5, "bolt_capacity_kn": 200, "closed_invert": True}
+    found = closure_mm(cohesion_mpa=1.5, friction_deg=30, poisson=0.38, relaxation=0, **bolts)
+    assert found == pytest.approx((exact, exact), rel=0.02)
+
+
+def test_steel_sets_carry_the_thrust_of_a_thin_ring():
+    sets = {"steel_set_kg_m": 39.25, "steel_set_spacing_m": 0.5, "relaxation": 0, "closed_invert": True}
+    run = sl.simulate(case(vertical_mpa=STRESS, modulus_mpa=MODULUS, **sets))
+    strain = run.final.loc["crown", "settlement_mm"] / 1000 / RADIUS
+    assert run.state["thrust_kn_m"].to_numpy() == pytest.approx(200e6 * 0.005 / 0.5 * strain, rel=0.08)
+
+
 def test_a_closed_lining_is_a_thick_ring():
     thickness, modulus, relaxation, poisson = 0.3, 25_000, 0.4, 0.33
     inner = RADIUS - thickness

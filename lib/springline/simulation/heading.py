@@ -70,8 +70,9 @@ class Heading:
             return make(groups, elements, quadrature(solid.nodes, elements))
 
         core, whole = mesh.core.shape[1], build(rock_body, section)
-        dug = _behind_its_face(0, staging, mesh, frame) * (np.arange(section.shape[1]) < core)
-        supported = _behind_its_face(staging.unsupported_span, staging, mesh, frame)
+        dug = _by_face(frame.share_dug, 0, staging, mesh) * (np.arange(section.shape[1]) < core)
+        supported = _by_face(frame.share_supported, staging.unsupported_span, staging, mesh)
+        supported = np.minimum(supported, dug[..., :1])
         rock = Carried(whole, frame, 1 - dug)
         bolts = np.pad(bolt_confinement(groups, mesh), [(0, 0), (core, 0)])
         rock.body.confinement = (supported * bolts)[rock.there]
@@ -100,8 +101,8 @@ class Heading:
         return rock, lining
 
 
-def _behind_its_face(distance: float, staging: Staging, mesh: Mesh, frame: Window) -> Array:
-    """(slice, around, 1): the share that lies this far behind its own face, the heading's or the bench's."""
-    top, bench = (frame.share_behind(-distance - lag)[:, None] for lag in (0, staging.bench_length))
+def _by_face(share: Callable[[float], Array], distance: float, staging: Staging, mesh: Mesh) -> Array:
+    """(slice, around, 1): a share at this distance behind each element's own face, heading or bench."""
+    top, bench = (share(-distance - lag)[:, None] for lag in (0, staging.bench_length))
     in_bench = mesh.nodes[mesh.wall[1::2], 1] < mesh.nodes[mesh.core[0, 0, 0], 1]
     return np.where(in_bench, bench, top)[..., None]

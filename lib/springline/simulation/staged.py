@@ -29,7 +29,7 @@ _DRIFT = 1e-3  # per round, of the largest movement
 # Each round starts from the last one's answer. More iterations in a round only feed the bands that form in
 # rock with little dilation, and committing plastic strain between them would make those bands ratchet.
 _ITERATIONS = 15
-_MOST_ROUNDS = 150
+_RUNAWAY_ROUNDS, _MOST_ROUNDS = 15, 150
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,18 @@ def solve_staged(groups: Groups, staging: Staging, *, refinement: float = 1) -> 
     for latest in islice(dig_rounds(groups, staging, mesh, frame), _MOST_ROUNDS):
         rounds.append(latest)
         flushed = len(rounds) > len(frame.slices)  # The first state has left the window.
-        if not latest.largest_step < limit or (flushed and np.abs(latest.moved).max() > limit):
+        closed = flushed and (np.abs(latest.moved).max() > limit or _runs_away(rounds[-_RUNAWAY_ROUNDS:]))
+        if closed or not latest.largest_step < limit:
             raise CollapseError("The opening or its face collapses: the ground finds no equilibrium.")
         if flushed and (steady := _if_steady(rounds)):
             return steady
     raise ConvergenceError("The rounds did not settle. The ground is probably close to collapse.")
+
+
+def _runs_away(rounds: list[StagedSolution]) -> bool:
+    """A mechanism: every round moves more than the last, under a force that moving does not relieve."""
+    steps, forces = np.array([(each.largest_step, each.unbalanced) for each in rounds]).T
+    return bool((np.diff(steps) > 0).all() and forces.min() > max(_ACCEPTED, 0.9 * forces[0]))
 
 
 def _if_steady(rounds: list[StagedSolution]) -> StagedSolution | None:

@@ -38,9 +38,18 @@ class Window:
         """Per slice: how many rounds its block stands for."""
         return np.repeat(np.diff(self.edges) / self.round_length, self.slices)
 
-    def share_behind(self, z: float) -> Array:
+    def share_dug(self, z: float) -> Array:
         """Per slice: the share of it that lies behind z."""
         return ((z - self.planes[:-1]) / np.diff(self.planes)).clip(0, 1).round(6)
+
+    def share_supported(self, z: float) -> Array:
+        """Per slice: the share of its strain that comes once it lies behind z.
+
+        A long block's state is that of its middle, so it takes the strain since the middle of the one ahead.
+        """
+        reached = np.r_[(self.edges[:-1] + self.edges[1:] - self.round_length) / 2, self.edges[-1]]
+        planes = np.interp(self.planes, self.edges, reached)
+        return ((z - planes[:-1]) / np.diff(planes)).clip(0, 1).round(6)
 
     @cached_property
     def advance(self) -> Array:
