@@ -1,7 +1,8 @@
 BIN := .venv/bin
 PYTHON ?= python3
+REFERENCES ?= ../shared/data/solver-references
 
-.PHONY: run setup test lint
+.PHONY: run setup test lint bench
 
 run: setup
 	$(BIN)/springline serve
@@ -16,6 +17,18 @@ lint: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: export OMP_NUM_THREADS = 1
+bench: .venv/installed-for-tests
+	$(BIN)/python -m pip install -e ".[peers]"
+	if [ -d $(REFERENCES) ]; then $(BIN)/python benchmarks/solver_references.py $(REFERENCES); fi
+	if [ -d $(REFERENCES) ]; then $(BIN)/python benchmarks/peer_2d.py $(REFERENCES); fi
+	$(BIN)/python benchmarks/peer_3d.py
+	$(BIN)/python benchmarks/mesh_study.py
+	$(BIN)/python benchmarks/random_cases.py 2d 2000
+	$(BIN)/python benchmarks/random_cases.py 3d 100
+	$(BIN)/python benchmarks/metamodel_grid.py
+	$(BIN)/python benchmarks/interfaces.py
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

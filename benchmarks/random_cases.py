@@ -39,7 +39,7 @@ def surrogate_error_pct(problem: Problem, moved: Array) -> float:
 
 
 def main(model: str, cases: int) -> None:
-    design, rng = DESIGNS[model], np.random.default_rng(2)
+    design, rng = DESIGNS[model], np.random.default_rng(int(model[0]))
     drawn = (design.point(rng.random(design.dimensions)) for _ in count())
     problems = list(islice((problem for problem in drawn if in_design(problem.groups)), cases))
     with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:

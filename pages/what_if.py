@@ -23,7 +23,8 @@ METHOD = """
 A neural network stands in for the 2D elasto-plastic solver. Outside the cases that it was trained on, or
 close to collapse, the solver itself runs, and the page says so. Movement is the total, with what happens
 ahead of the face. Ranges run from P10 to P90, and cover the model's error and the doubt in the other
-parameters. Dotted lines show the start. A what-if never changes an estimate.
+parameters. Dotted lines show the start. A what-if never changes an estimate. For a lined tunnel in weak rock,
+the 3D solver tends to give more movement, so check there too.
 
 The bars are Sobol indices with 95% intervals, over the range under each name. *Alone* is the share of the
 variation that the parameter causes by itself. *With the others* adds what it causes together with them.

@@ -34,6 +34,14 @@ def test_the_solver_answers_outside_it_and_says_so():
     assert "does not cover" in run.notes[0]
 
 
+@pytest.mark.parametrize("shape", ["d", "horseshoe"])
+def test_a_half_circle_is_the_limit_of_ever_lower_walls(shape):
+    """The wall targets are left out, because they climb away from the corner."""
+    runs = [sl.simulate(case(shape, 10, height, cover_m=80, gsi=40)) for height in (5, 5.01, 5.09, 5.11)]
+    finals = [run.final.drop(["left_wall", "right_wall"]) for run in runs]
+    assert np.ptp(finals, axis=0).max() < 0.03 * finals[0].abs().max(axis=None)
+
+
 def test_thicker_lining_moves_less():
     crowns = [
         sl.simulate(lined_case(gsi=30, shotcrete_thickness_m=t)).final.iloc[0, 0] for t in (0, 0.1, 0.3)
@@ -54,7 +62,12 @@ def test_an_unfinished_run_gives_no_number(monkeypatch):
 
 @pytest.mark.parametrize(
     ("tunnel", "named"),
-    [(case(gsi=40), "cover_m"), (case(cover_m=90), "gsi"), (case(cover_m=90, gsi=(20, 40)), "single value")],
+    [
+        (case(gsi=40), "cover_m"),
+        (case(gsi=40, cover_m=0), "cover_m"),
+        (case(cover_m=90), "gsi"),
+        (case(cover_m=90, gsi=(20, 40)), "single value"),
+    ],
 )
 def test_an_incomplete_case_names_what_it_lacks(tunnel, named):
     with pytest.raises(sl.InputError, match=named):

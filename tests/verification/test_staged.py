@@ -24,8 +24,9 @@ def crown(run, *distances_m):
         case("d", 10, 8, cover_m=12, **ELASTIC),
         case("horseshoe", 4, 3.4, cover_m=300, round_length_m=5, **ELASTIC),
         case("horseshoe", 12, 9, cover_m=80, bench_height_m=3, bench_length_m=40, **ELASTIC),
+        case("d", 10, 5, cover_m=80, bench_height_m=2, bench_length_m=6, **ELASTIC),
     ],
-    ids=["short rounds", "shallow", "long rounds", "bench"],
+    ids=["short rounds", "shallow", "long rounds", "bench", "half circle"],
 )
 def test_unlined_elastic_rock_ends_in_plane_strain(tunnel):
     solid, plane = (sl.simulate(tunnel, model).final for model in ("3d", "2d"))

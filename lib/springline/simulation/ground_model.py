@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from springline.core.arrays import Array
-from springline.core.errors import CollapseError
+from springline.core.errors import CollapseError, InputError
 from springline.fem.body import XX, XY, YIELDED, YY, Body
 from springline.fem.element import Quadrature
 from springline.fem.material import elastic_material
@@ -15,6 +15,7 @@ from springline.simulation.mesh import Density, Mesh, ring_mesh
 from springline.tunnel.outline import FOOT
 
 RUNAWAY = 25  # Past this many times the closed form's displacement, the opening has collapsed.
+_LEAST_COVER = 0.02
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ def section_mesh(groups: Groups, density: Density, bench: float | None = None) -
     if not groups.holds_initial_stress:
         raise CollapseError("The rock is too weak to carry the stress given by k, even before excavation.")
     depth = 1 / float(groups.inverse_depth) if groups.inverse_depth else math.inf
+    if depth < 1 + 2 * _LEAST_COVER - 1e-9:
+        raise InputError(f"cover_m: the solvers need at least {_LEAST_COVER:.0%} of width_m.")
     lining = float(groups.lining_thickness)
     return ring_mesh(
         groups.outline, density, depth=depth, lining=lining, closed=groups.closed_invert, bench=bench
@@ -61,7 +64,7 @@ def bolt_confinement(groups: Groups, mesh: Mesh) -> Array:
     """
     depths = _ring_depths(mesh)
     share = ((groups.bolt_length - depths[:, :-1]) / np.diff(depths)).clip(0, 1)
-    return groups.bolt_pressure * share * ((mesh.stations[1::2, None] < FOOT) | groups.closed_invert)
+    return groups.bolt_pressure * share * ((mesh.path[1::2, None] < 1) | groups.closed_invert)
 
 
 def _ring_depths(mesh: Mesh) -> Array:
@@ -74,19 +77,18 @@ def _ring_depths(mesh: Mesh) -> Array:
 
 def at_stations(mesh: Mesh, on_wall: Array) -> Array:
     """From values (..., wall node, axis) to (..., station, axis)."""
-    place = np.interp(STATIONS, mesh.stations, np.arange(len(mesh.stations)))
-    return np.maximum(1 - np.abs(place[:, None] - np.arange(len(mesh.stations))), 0) @ on_wall
+    nodes = np.arange(len(mesh.path))
+    place = np.interp(mesh.outline.path(STATIONS), mesh.path, nodes)
+    return np.maximum(1 - np.abs(place[:, None] - nodes), 0) @ on_wall
 
 
 def final_state(groups: Groups, mesh: Mesh, rock: Array, lining: Array) -> FinalState:
     """From the states (element, point, value) of one cross-section."""
-    middles, around = mesh.stations[1::2], len(mesh.lining)
+    wanted, middles, around = mesh.outline.path(STATIONS), mesh.path[1::2], len(mesh.lining)
     yielded = rock[..., YIELDED].reshape(*mesh.rock.shape[:2], -1).mean(axis=2)
-    depth = np.interp(STATIONS, middles, (yielded * np.diff(_ring_depths(mesh))).sum(axis=1))
+    depth = np.interp(wanted, middles, (yielded * np.diff(_ring_depths(mesh))).sum(axis=1))
     x, y = (mesh.nodes[mesh.wall[2::2]] - mesh.nodes[mesh.wall[:-2:2]])[:around].T
     stress = lining.mean(axis=1)
     hoop = (stress[:, XX] * x * x + stress[:, YY] * y * y + 2 * stress[:, XY] * x * y) / (x * x + y * y)
-    thrust = (
-        np.interp(STATIONS, middles[:around], -hoop * groups.lining_thickness) if around else 0 * STATIONS
-    )
+    thrust = np.interp(wanted, middles[:around], -hoop * groups.lining_thickness) if around else 0 * STATIONS
     return FinalState(depth, thrust * ((STATIONS < FOOT) | groups.closed_invert))

@@ -10,6 +10,7 @@ from springline.core.arrays import Array
 from springline.tunnel.outline import FOOT, INVERT, WALL, Outline
 
 FARTHEST_BOUNDARY = 60.0
+_LEAST_WALL = 0.02  # Below this, the arch's elements run down to the foot.
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class Density:
 class Mesh:
     """`rock`, `core` and `lining` hold elements as (around, outwards, node), from crown to invert.
 
-    An open invert ends the lining early. `wall` lists the nodes on the profile, at `stations`. `fixed` marks
-    (node, axis) pairs. Runs on one geometry share their mesh, so never change it.
+    An open invert ends the lining early. `wall` lists the nodes on the profile, at `path` on the outline.
+    `fixed` marks (node, axis) pairs. Runs on one geometry share their mesh, so never change it.
     """
 
     nodes: Array
@@ -45,7 +46,8 @@ class Mesh:
     core: Array
     lining: Array
     wall: Array
-    stations: Array
+    path: Array
+    outline: Outline
     fixed: Array
 
 
@@ -65,8 +67,8 @@ def ring_mesh(
     """
     hub = np.array([0, (1 - outline.drop) / 2 if bench is None else bench - outline.drop])
     edges = _element_edges(outline, density)
-    stations = _with_midpoints(edges if bench is None else _with_edge_at(edges, outline, hub[1]))
-    path = outline.path(stations)
+    edges = edges if bench is None else _with_edge_at(edges, outline, hub[1])
+    path = _with_midpoints(outline.path(edges))
     wall = outline.points(path)
     far, on_surface = _far_boundary(wall, outline, depth)
     inner = outline.inset(lining).points(path)
@@ -77,7 +79,7 @@ def ring_mesh(
     ids, at_wall = np.arange(grid[..., 0].size).reshape(grid.shape[:2]), 2 * density.core + 2
     if density.core:
         ids[:, 0] = 0
-    lined = (stations[1::2] < (INVERT if closed else FOOT)) & (lining > 0)
+    lined = (edges[1:] <= (INVERT if closed else FOOT)) & (lining > 0)
     rock, shell = _cells(ids[:, at_wall:]), _cells(ids[:, at_wall - 2 : at_wall + 1])[lined]
     core = _cells(np.c_[ids[:, : at_wall - 2], ids[:, at_wall]])
     fixed = np.zeros(grid.shape, dtype=bool)
@@ -86,7 +88,7 @@ def ring_mesh(
 
     used = np.unique(np.concatenate([rock, core, shell], axis=None))
     rock, core, shell, wall = (np.searchsorted(used, each) for each in (rock, core, shell, ids[:, at_wall]))
-    return Mesh(grid.reshape(-1, 2)[used], rock, core, shell, wall, stations, fixed.reshape(-1, 2)[used])
+    return Mesh(grid.reshape(-1, 2)[used], rock, core, shell, wall, path, outline, fixed.reshape(-1, 2)[used])
 
 
 def _element_edges(outline: Outline, density: Density) -> Array:
@@ -97,13 +99,16 @@ def _element_edges(outline: Outline, density: Density) -> Array:
 
     if outline.shape == "circle":
         return np.r_[0, INVERT * steps(density.circle)]
-    wall = WALL + 1 - (1 - steps(density.wall)) ** density.packing if outline.drop > 1e-3 else []
-    return np.r_[0, WALL * steps(density.arch), wall, FOOT + steps(density.floor) ** density.packing]
+    arch, floor = WALL * steps(density.arch), FOOT + steps(density.floor) ** density.packing
+    above_foot = (1 - steps(density.wall)) ** density.packing
+    if outline.drop < _LEAST_WALL:
+        return np.r_[0, arch[:-1], WALL - arch[0] * above_foot[:-1], FOOT, floor]
+    return np.r_[0, arch, FOOT - above_foot, floor]
 
 
 def _with_edge_at(edges: Array, outline: Outline, level: float) -> Array:
     """Move the nearest edge to where the profile crosses a level. The crown, foot and invert stay put."""
-    last = INVERT if outline.shape == "circle" else FOOT if outline.drop > 1e-3 else WALL
+    last = INVERT if outline.shape == "circle" else FOOT
     stations = np.linspace(0, last, 2001)
     crossing = np.interp(-level, -outline.at(stations)[:, 1], stations)
     movable = np.flatnonzero((edges > 0) & (edges < last))

@@ -26,8 +26,8 @@ from springline.simulation.window import Window, window
 DENSITY = Density(circle=10, arch=5, wall=4, floor=4, packing=1.3, rings=8, core=3)
 TOLERANCE, _ACCEPTED = 1e-3, 5e-3  # out-of-balance force over a round's load: aimed at, and required
 _DRIFT = 1e-3  # per round, of the largest movement
-# Each round starts from the last one's answer. More iterations in a round only feed the bands that form in
-# rock with little dilation, and committing plastic strain between them would make those bands ratchet.
+# Each round starts from the last one's answer. More iterations in a round settle a few slow cases, but feed
+# the bands that form in rock with little dilation. Keeping plastic strain between them makes bands ratchet.
 _ITERATIONS = 15
 _RUNAWAY_ROUNDS, _MOST_ROUNDS = 15, 150
 
@@ -64,9 +64,10 @@ def solve_staged(groups: Groups, staging: Staging, *, refinement: float = 1) -> 
 
 
 def _runs_away(rounds: list[StagedSolution]) -> bool:
-    """A mechanism: every round moves more than the last, under a force that moving does not relieve."""
+    """A mechanism: the rounds move ever more, under a force that moving does not relieve."""
     steps, forces = np.array([(each.largest_step, each.unbalanced) for each in rounds]).T
-    return bool((np.diff(steps) > 0).all() and forces.min() > max(_ACCEPTED, 0.9 * forces[0]))
+    flows = (np.diff(steps) > 0).all() or (steps[-1] > steps[0] and forces.min() > 20 * _ACCEPTED)
+    return bool(flows and forces.min() > max(_ACCEPTED, 0.9 * forces[0]))
 
 
 def _if_steady(rounds: list[StagedSolution]) -> StagedSolution | None:
