@@ -37,7 +37,7 @@ def _in_words(check: SolverCheck, solver: str) -> str:
         line = f"- {GAUGE_NAMES[target]}: **{rounded(row['solver_mm'], 3)} mm**."
         if "surrogate_mm" in row:
             error = row["surrogate_mm"] - row["solver_mm"]
-            share = f" ({error / abs(row['solver_mm']):+.1%})" if row["solver_mm"] else ""
+            share = f" ({abs(error / row['solver_mm']):.1%})" if row["solver_mm"] else ""
             line += f" The fast model is {rounded(abs(error))} mm {'over' if error > 0 else 'under'}{share}."
         lines.append(line)
     depth, thrust = check.zone["plastic_depth_m"].max(), check.zone["thrust_kn_m"].max()
