@@ -5,7 +5,7 @@ import pytest
 
 import springline as sl
 from cases import ROOT
-from springline.simulation.emulator import SHIPPED
+from springline.core.bundle import SHIPPED
 from springline.simulation.plane_strain import SOLVER_VERSION
 from springline.simulation.training import train
 from springline.surrogate.model import load

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from springline.core.bundle import BUNDLE
+from springline.core.bundle import BUNDLE, SHIPPED
 from springline.core.errors import CollapseError, ConvergenceError, SpringlineError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -19,7 +19,6 @@ RUNS = {
     "2d": BUNDLE / "data" / "simulations" / "plane-strain",
     "3d": BUNDLE / "data" / "simulations" / "staged",
 }
-SHIPPED = BUNDLE / "models" / "plane-strain"
 _OUTCOMES: dict[type, tuple[str, int]] = {CollapseError: ("collapsed", 3), ConvergenceError: ("failed", 4)}
 
 

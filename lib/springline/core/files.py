@@ -1,5 +1,6 @@
-"""Users' files as bytes and as text."""
+"""Files as bytes and as text."""
 
+import os
 from pathlib import Path
 
 import chardet
@@ -21,6 +22,15 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """The file appears complete or not at all, even if the process is killed."""
+    with (unfinished := path.with_name(f"{path.name}.unfinished")).open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(path)
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -1,8 +1,8 @@
 """The elastic stiffness of a 3D mesh, factorised by nested dissection: a multifrontal Cholesky.
 
 The mesh is halved again and again. Each part eliminates the unknowns that only it has, with dense LAPACK,
-and hands the rest up. scipy has no sparse Cholesky, and its LU takes several times as long. The factor is
-kept in single precision, which halves the time of a solve and is ample for steering an iteration.
+and hands the rest up. scipy has no sparse Cholesky. The factor is kept in single precision, which halves
+the memory that a solve reads and is ample for steering an iteration.
 """
 
 from collections.abc import Callable, Sequence

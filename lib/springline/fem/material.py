@@ -117,16 +117,9 @@ def limit_solid_stress(
     pressure = -(xx + yy + zz) / 3
     a, b, c = xx + pressure, yy + pressure, zz + pressure
     size = math.sqrt((a * a + b * b + c * c) / 6 + (xy * xy + yz * yz + zx * zx) / 3) + 1e-30
+    # Where no Lode angle would yield, the principal stresses are not needed.
     if not yields(pressure + (2 * _ROOT_3 - 2) * size, pressure - 2 * size, material):
-        return (
-            xx,
-            yy,
-            zz,
-            xy,
-            yz,
-            zx,
-            0.0,
-        )  # Safe at any Lode angle, so the principal stresses are not needed.
+        return xx, yy, zz, xy, yz, zx, 0.0
     determinant = a * (b * c - yz * yz) - xy * (xy * c - 2 * yz * zx) - b * zx * zx
     cosine = math.cos(math.acos(min(max(determinant / (2 * size**3), -1.0), 1.0)) / 3)
     first = 2 * size * cosine

@@ -46,6 +46,10 @@ class Start:
     def k(self) -> float:
         return float(Problem.of(self.case)["k"])
 
+    @property
+    def gauges(self) -> Array:
+        return np.array([gauge(self.case, target, quantity) for target, quantity in GAUGES.items()])
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -89,8 +93,7 @@ def start_from(tunnel: Tunnel, estimate: GroundEstimate | None) -> Start:
 def what_if(start: Start, *, gsi: float, k: float) -> Scenario:
     """Raises `CollapseError` where the opening does not stand."""
     problem = Problem.of(start.case, {"gsi": gsi, "k": k})
-    answer = respond(problem, "surrogate")
-    gauges = np.array([gauge(start.case, target, quantity) for target, quantity in GAUGES.items()])
+    answer, gauges = respond(problem, "surrogate"), start.gauges
     distance = problem.profile.width_m * np.r_[np.linspace(-1, 0, 8)[:-1], 4 * np.linspace(0, 1, 33) ** 2]
     asked = np.r_[distance, start.zero_distance_m, math.inf]
     moved, collapsed = _with_doubts(start, problem, answer.movement.curves(gauges, asked), gauges, asked)

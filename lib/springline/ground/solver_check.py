@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from springline.ground.scenario import GAUGES, Start
-from springline.simulation.forward import respond
+from springline.simulation.forward import from_surrogate, respond
 from springline.simulation.groups import STATIONS
 from springline.simulation.problem import Problem
-from springline.simulation.response import gauge
 from springline.simulation.run import state_table
 from springline.tunnel.targets import perimeter, positions
 
@@ -27,10 +26,9 @@ class SolverCheck:
 
 def check_with_solver(start: Start, *, gsi: float, k: float, model: str) -> SolverCheck:
     problem, spots = Problem.of(start.case, {"gsi": gsi, "k": k}), perimeter(STATIONS)
-    gauges = np.array([gauge(start.case, target, quantity) for target, quantity in GAUGES.items()])
-    exact, fast = respond(problem, model), respond(problem, "surrogate")
+    exact, gauges = respond(problem, model), start.gauges
     movement = pd.DataFrame({"solver_mm": exact.movement.final(gauges)[0]}, list(GAUGES))
-    if fast.model == "surrogate":
+    if fast := from_surrogate(problem):
         movement["surrogate_mm"] = fast.movement.final(gauges)[0]
     zone, wall = state_table(exact, spots), positions(problem.profile, spots)
     along = np.gradient(np.r_[wall[-2:-1], wall, wall[1:2]], axis=0)[1:-1]

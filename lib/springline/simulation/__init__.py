@@ -1,1 +1,1 @@
-"""The ladder of tunnel models: closed form, plane strain, and the surrogate."""
+"""The ladder of tunnel models: closed form, plane strain, staged 3D, and the surrogate."""

@@ -19,6 +19,7 @@ from tqdm import tqdm
 
 from springline.core.arrays import Array
 from springline.core.errors import InputError, ModelError
+from springline.core.files import write_whole
 from springline.simulation.design_runs import DESIGNS, problem_from, run_points
 from springline.simulation.plane_strain import SOLVER_VERSION
 from springline.simulation.problem import Problem
@@ -92,11 +93,7 @@ def _missing(folder: Path, model: str, points: int, size: int) -> list[range]:
 
 
 def _write(table: pd.DataFrame, path: Path) -> None:
-    with (unfinished := path.with_suffix(".tmp")).open("wb") as file:
-        table.to_parquet(file, compression="zstd", use_dictionary=False, write_statistics=False)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)
+    write_whole(path, table.to_parquet(compression="zstd", use_dictionary=False, write_statistics=False))
 
 
 @contextmanager

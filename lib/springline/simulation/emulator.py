@@ -6,14 +6,12 @@ from functools import cache
 import numpy as np
 
 from springline.core.arrays import Array
-from springline.core.bundle import BUNDLE
+from springline.core.bundle import SHIPPED
 from springline.simulation.closed_form import stage_closures
 from springline.simulation.domain import features, in_design
 from springline.simulation.groups import STATIONS, Groups
 from springline.simulation.plane_strain import SOLVER_VERSION
 from springline.surrogate.model import Surrogate, load
-
-SHIPPED = BUNDLE / "models" / "plane-strain"
 
 
 @dataclass(frozen=True)

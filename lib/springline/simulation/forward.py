@@ -61,11 +61,18 @@ def respond(problem: Problem, model: str) -> Answer:
     if model == "3d":
         staged = solve_staged(problem.groups, problem.staging)
         return Answer(StagedResponse(problem, staged), "3d", staged.state)
-    if model == "surrogate" and not problem.bolted:
-        from springline.simulation.emulator import emulate
-
-        emulated = emulate(problem.groups)
-        if emulated.covered[0] and emulated.chance_to_stand[0] > _SURE_TO_STAND:
-            return Answer(Response(problem, emulated.moved), "surrogate", None)
+    if model == "surrogate" and (answer := from_surrogate(problem)):
+        return answer
     plane = solve(problem.groups)
     return Answer(Response(problem, plane.moved[None]), "2d", plane.state())
+
+
+def from_surrogate(problem: Problem) -> Answer | None:
+    """None where the surrogate hands over."""
+    if problem.bolted:
+        return None
+    from springline.simulation.emulator import emulate
+
+    emulated = emulate(problem.groups)
+    sure = emulated.covered[0] and emulated.chance_to_stand[0] > _SURE_TO_STAND
+    return Answer(Response(problem, emulated.moved), "surrogate", None) if sure else None

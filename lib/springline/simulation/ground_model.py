@@ -67,10 +67,15 @@ def bolt_confinement(groups: Groups, mesh: Mesh) -> Array:
     return groups.bolt_pressure * share * ((mesh.path[1::2, None] < 1) | groups.closed_invert)
 
 
+def _wall_chords(mesh: Mesh) -> Array:
+    """(around, axis): along each element's side on the wall."""
+    return mesh.nodes[mesh.wall[2::2]] - mesh.nodes[mesh.wall[:-2:2]]
+
+
 def _ring_depths(mesh: Mesh) -> Array:
     """(around, edge): how far each ring's edge lies from the wall."""
     middles = mesh.nodes[np.c_[mesh.rock[:, :1, 4], mesh.rock[..., 6]]]
-    along = mesh.nodes[mesh.wall[2::2]] - mesh.nodes[mesh.wall[:-2:2]]
+    along = _wall_chords(mesh)
     normal = along[:, ::-1] * (-1, 1) / np.linalg.norm(along, axis=1, keepdims=True)
     return ((middles - middles[:, :1]) * normal[:, None]).sum(axis=2)
 
@@ -87,7 +92,7 @@ def final_state(groups: Groups, mesh: Mesh, rock: Array, lining: Array) -> Final
     wanted, middles, around = mesh.outline.path(STATIONS), mesh.path[1::2], len(mesh.lining)
     yielded = rock[..., YIELDED].reshape(*mesh.rock.shape[:2], -1).mean(axis=2)
     depth = np.interp(wanted, middles, (yielded * np.diff(_ring_depths(mesh))).sum(axis=1))
-    x, y = (mesh.nodes[mesh.wall[2::2]] - mesh.nodes[mesh.wall[:-2:2]])[:around].T
+    x, y = _wall_chords(mesh)[:around].T
     stress = lining.mean(axis=1)
     hoop = (stress[:, XX] * x * x + stress[:, YY] * y * y + 2 * stress[:, XY] * x * y) / (x * x + y * y)
     thrust = np.interp(wanted, middles[:around], -hoop * groups.lining_thickness) if around else 0 * STATIONS

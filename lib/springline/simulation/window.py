@@ -40,7 +40,7 @@ class Window:
 
     def share_dug(self, z: float) -> Array:
         """Per slice: the share of it that lies behind z."""
-        return ((z - self.planes[:-1]) / np.diff(self.planes)).clip(0, 1).round(6)
+        return _share_behind(z, self.planes)
 
     def share_supported(self, z: float) -> Array:
         """Per slice: the share of its strain that comes once it lies behind z.
@@ -48,8 +48,7 @@ class Window:
         A long block's state is that of its middle, so it takes the strain since the middle of the one ahead.
         """
         reached = np.r_[(self.edges[:-1] + self.edges[1:] - self.round_length) / 2, self.edges[-1]]
-        planes = np.interp(self.planes, self.edges, reached)
-        return ((z - planes[:-1]) / np.diff(planes)).clip(0, 1).round(6)
+        return _share_behind(z, np.interp(self.planes, self.edges, reached))
 
     @cached_property
     def advance(self) -> Array:
@@ -66,6 +65,10 @@ class Window:
                 reached
             )
         return matrix
+
+
+def _share_behind(z: float, planes: Array) -> Array:
+    return ((z - planes[:-1]) / np.diff(planes)).clip(0, 1).round(6)
 
 
 def window(staging: Staging, *, behind: float, refinement: float = 1) -> Window:

@@ -25,8 +25,8 @@ class StoredDrive:
 
 
 def list_drives(site: Site) -> list[StoredDrive]:
-    table = site.query(_CURRENT).astype(object)
-    return [StoredDrive(*row) for row in table.where(table.notna(), None).itertuples(index=False)]
+    with site.cursor() as cursor:
+        return drives_in(cursor)
 
 
 def drives_in(cursor: Cursor) -> list[StoredDrive]:

@@ -1,7 +1,6 @@
 """The log of imports, and the originals kept beside it."""
 
 import hashlib
-import os
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,6 +8,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
+from springline.core.files import write_whole
 from springline.store.site import Cursor, Site
 
 
@@ -53,11 +53,7 @@ def _keep_original(site: Site, file_name: str, data: bytes) -> str:
     path = site.folder / "originals" / (hashlib.sha256(data).hexdigest() + suffix)
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
-        with (unfinished := path.with_name("unfinished")).open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        write_whole(path, data)
     return path.name
 
 

@@ -96,12 +96,12 @@ def read_records(
 
 
 def latest_readings(site: Site, drive_id: int, *, as_of: datetime | None = None) -> pd.DataFrame:
-    """The last value of every movement, per section and target, with the last time and the count.
+    """The last value of every movement, per section and target, with the last time.
 
     A row without any value is a target that could not be read, so it does not count.
     """
     return site.query(
-        f"""SELECT chainage_m, target, max(time) AS time, count(*) AS readings,
+        f"""SELECT chainage_m, target, max(time) AS time,
                    {listed(MOVEMENTS, 'arg_max("{0}", time) AS "{0}"')}
             FROM readings WHERE drive_id = ? AND superseded_by IS NULL AND time <= ?
                                AND coalesce({listed(MOVEMENTS)}) IS NOT NULL

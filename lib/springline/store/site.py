@@ -53,14 +53,17 @@ class Site:
                 f"{FORMAT_VERSION}. Upgrade Springline."
             )
 
+    def cursor(self) -> Cursor:
+        return self._connection.cursor()
+
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
-        with self._connection.cursor() as cursor:
+        with self.cursor() as cursor:
             return cursor.execute(sql, parameters).df()
 
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Iterator[Cursor]:
         """All of the block's writes or none. With `keep=False` it is a rehearsal, always rolled back."""
-        with self._write_lock, self._connection.cursor() as cursor:
+        with self._write_lock, self.cursor() as cursor:
             cursor.begin()
             try:
                 yield cursor

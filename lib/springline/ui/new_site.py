@@ -4,6 +4,7 @@ import streamlit as st
 
 from springline.core.errors import InputError
 from springline.ui.choices import forget, remember
+from springline.ui.frame import WITHIN_A_DRIVE
 from springline.ui.text import plain
 from springline.workflows.sites import create_site
 
@@ -18,5 +19,5 @@ def new_site_form() -> None:
     except InputError as error:
         st.error(plain(error))
     else:
-        forget("drive", "section", "screen", "round")
+        forget("drive", *WITHIN_A_DRIVE)
         st.rerun()
